@@ -1,0 +1,132 @@
+import { parentPort, Worker } from 'node:worker_threads';
+
+// biome-ignore lint/suspicious/noExplicitAny: the one way to say "any function" and still infer its parameters
+type Jobs = Record<string, (...args: any[]) => unknown>;
+type Answer = { value: unknown } | { error: string };
+
+export interface JobLimits {
+  /** Counts from the call, so waiting for a free thread is part of it. */
+  timeoutMs: number;
+  signal?: AbortSignal | undefined;
+}
+
+export class JobError extends Error {
+  readonly code: 'deadline' | 'cancelled' | 'out-of-memory' | 'failed';
+
+  constructor(code: JobError['code'], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+interface Task {
+  message: { name: string; args: unknown[] };
+  worker?: Worker;
+  settle(result: { value: unknown } | JobError): void;
+}
+
+/** A thread holds tens of megabytes, so one that has had no work for this long is ended. */
+const IDLE_MS = 30_000;
+
+/** Runs the jobs that `entry` serves, on threads that start on demand. A deadline or cancellation ends the thread. */
+export class WorkerPool<Served extends Jobs> {
+  readonly #entry: URL;
+  readonly #size: number;
+  readonly #heapMb: number;
+  readonly #waiting = new Set<Task>();
+  readonly #busy = new Map<Worker, Task>();
+  readonly #idle = new Map<Worker, NodeJS.Timeout>();
+
+  constructor(entry: URL, { size = 2, heapMb = 1024 }: { size?: number; heapMb?: number } = {}) {
+    this.#entry = entry;
+    this.#size = size;
+    this.#heapMb = heapMb;
+  }
+
+  run<Name extends keyof Served & string>(
+    name: Name,
+    args: Parameters<Served[Name]>,
+    { timeoutMs, signal }: JobLimits,
+  ): Promise<Awaited<ReturnType<Served[Name]>>> {
+    return new Promise((resolve, reject) => {
+      const stop = (error: JobError): void => {
+        if (task.worker) this.#retire(task.worker);
+        task.settle(error);
+      };
+      const cancel = (): void => stop(new JobError('cancelled', 'the work was cancelled'));
+      const late = (): void => stop(new JobError('deadline', `the work did not finish within ${timeoutMs} ms`));
+      const timer = setTimeout(late, timeoutMs);
+      const task: Task = {
+        message: { name, args },
+        settle: (result) => {
+          clearTimeout(timer);
+          signal?.removeEventListener('abort', cancel);
+          this.#waiting.delete(task);
+          if (result instanceof JobError) reject(result);
+          else resolve(result.value as Awaited<ReturnType<Served[Name]>>);
+          this.#dispatch();
+        },
+      };
+      if (signal?.aborted) return cancel();
+      signal?.addEventListener('abort', cancel);
+      this.#waiting.add(task);
+      this.#dispatch();
+    });
+  }
+
+  #dispatch(): void {
+    for (const task of this.#waiting) {
+      if (this.#busy.size >= this.#size) return;
+      const worker = this.#idle.keys().next().value ?? this.#start();
+      clearTimeout(this.#idle.get(worker));
+      this.#idle.delete(worker);
+      this.#waiting.delete(task);
+      this.#busy.set(worker, task);
+      task.worker = worker;
+      worker.postMessage(task.message);
+    }
+  }
+
+  #start(): Worker {
+    const resourceLimits = { maxOldGenerationSizeMb: this.#heapMb };
+    // No environment and no preloads: jobs work on text from strangers.
+    const worker = new Worker(this.#entry, { env: {}, execArgv: [], resourceLimits });
+    worker.on('message', (answer: Answer) => {
+      const task = this.#busy.get(worker);
+      if (!task) return;
+      this.#busy.delete(worker);
+      this.#idle.set(worker, setTimeout(() => this.#retire(worker), IDLE_MS).unref());
+      task.settle('error' in answer ? new JobError('failed', answer.error) : answer);
+    });
+    worker.on('error', (error: NodeJS.ErrnoException) => {
+      const task = this.#busy.get(worker);
+      this.#retire(worker);
+      task?.settle(
+        error.code === 'ERR_WORKER_OUT_OF_MEMORY'
+          ? new JobError('out-of-memory', `the work needed more than ${this.#heapMb} MiB`)
+          : new JobError('failed', error.message),
+      );
+    });
+    // A running job's deadline timer keeps the process alive; an idle thread must not.
+    worker.unref();
+    return worker;
+  }
+
+  #retire(worker: Worker): void {
+    clearTimeout(this.#idle.get(worker));
+    this.#idle.delete(worker);
+    this.#busy.delete(worker);
+    void worker.terminate();
+  }
+}
+
+/** The thread's side of a pool: call it once, in the entry file. */
+export function serveJobs(jobs: Jobs): void {
+  parentPort?.on('message', async ({ name, args }: Task['message']) => {
+    try {
+      parentPort?.postMessage({ value: await jobs[name]?.(...args) });
+    } catch (error) {
+      parentPort?.postMessage({ error: (error as Error).message });
+    }
+  });
+}
