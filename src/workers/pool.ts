@@ -2,7 +2,7 @@ import { parentPort, Worker } from 'node:worker_threads';
 
 // biome-ignore lint/suspicious/noExplicitAny: the one way to say "any function" and still infer its parameters
 type Jobs = Record<string, (...args: any[]) => unknown>;
-type Answer = { value: unknown } | { error: string };
+type Answer = { value: unknown } | { error: string; code: JobError['code'] };
 
 export interface JobLimits {
   /** Counts from the call, so waiting for a free thread is part of it. */
@@ -96,7 +96,7 @@ export class WorkerPool<Served extends Jobs> {
       if (!task) return;
       this.#busy.delete(worker);
       this.#idle.set(worker, setTimeout(() => this.#retire(worker), IDLE_MS).unref());
-      task.settle('error' in answer ? new JobError('failed', answer.error) : answer);
+      task.settle('error' in answer ? new JobError(answer.code, answer.error) : answer);
     });
     worker.on('error', (error: NodeJS.ErrnoException) => {
       const task = this.#busy.get(worker);
@@ -126,7 +126,8 @@ export function serveJobs(jobs: Jobs): void {
     try {
       parentPort?.postMessage({ value: await jobs[name]?.(...args) });
     } catch (error) {
-      parentPort?.postMessage({ error: (error as Error).message });
+      const code = error instanceof JobError ? error.code : 'failed';
+      parentPort?.postMessage({ error: error instanceof Error ? error.message : String(error), code });
     }
   });
 }

@@ -1,0 +1,28 @@
+// The main thread's face of the heavy work. It loads no library; every function rejects with a JobError.
+import type { Jobs } from './entry.ts';
+import { type JobLimits, WorkerPool } from './pool.ts';
+
+export * from './limits.ts';
+export { JobError, type JobLimits } from './pool.ts';
+
+// By way of dist/, so that it also resolves when tests import this file from src/.
+const ENTRY = new URL('../../dist/workers/entry.js', import.meta.url);
+
+const foreground = new WorkerPool<Jobs>(ENTRY);
+/** Savings are counted on a thread of their own, so that they neither wait for a caller's job nor delay one. */
+const counting = new WorkerPool<Jobs>(ENTRY, { size: 1 });
+
+/** The o200k token count of each text. Bytes are read as UTF-8. */
+export function countTokensOf(texts: (string | Uint8Array)[], limits: JobLimits): Promise<number[]> {
+  return counting.run('countTokensOf', [texts.map((text) => (typeof text === 'string' ? text : tight(text)))], limits);
+}
+
+/** The results of `filter` on a JSON value or a series of them: compact, one a line, with no line end after the last. */
+export function runJq(json: Uint8Array, filter: string, limits: JobLimits): Promise<string> {
+  return foreground.run('runJq', [tight(json), filter], limits);
+}
+
+/** Posting a view copies the whole buffer behind it. */
+function tight(view: Uint8Array): Uint8Array {
+  return view.byteLength === view.buffer.byteLength ? view : new Uint8Array(view);
+}
