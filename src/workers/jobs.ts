@@ -1,9 +1,12 @@
 // The main thread's face of the heavy work. It loads no library; every function rejects with a JobError.
 import type { Jobs } from './entry.ts';
+import type { Fitted, Keep } from './fit.ts';
 import { type JobLimits, WorkerPool } from './pool.ts';
+import type { Execution } from './terminal.ts';
 
 export * from './limits.ts';
 export { JobError, type JobLimits } from './pool.ts';
+export type { Execution, Fitted, Keep };
 
 // By way of dist/, so that it also resolves when tests import this file from src/.
 const ENTRY = new URL('../../dist/workers/entry.js', import.meta.url);
@@ -20,6 +23,26 @@ export function countTokensOf(texts: (string | Uint8Array)[], limits: JobLimits)
 /** The results of `filter` on a JSON value or a series of them: compact, one a line, with no line end after the last. */
 export function runJq(json: Uint8Array, filter: string, limits: JobLimits): Promise<string> {
   return foreground.run('runJq', [tight(json), filter], limits);
+}
+
+/** The lines of a command's output that matter, each gap marked; the output itself when there is nothing to gain. */
+export function reduceTerminal(execution: Execution, limits: JobLimits): Promise<string> {
+  return foreground.run('reduceTerminal', [execution], limits);
+}
+
+/** The title and main content of a page as Markdown. Links are made absolute when `url` is given. */
+export function htmlToMarkdown(html: string, url: string | undefined, limits: JobLimits): Promise<string> {
+  return foreground.run('htmlToMarkdown', [html, url], limits);
+}
+
+/** The text without filler, and with wordy phrases shortened. */
+export function tightenProse(text: string, limits: JobLimits): Promise<string> {
+  return foreground.run('tightenProse', [text], limits);
+}
+
+/** At most `maxTokens` of the text: an unmarked prefix for `head`; errors and both ends, gaps marked, for `failures`. */
+export function fitText(text: string, maxTokens: number, keep: Keep, limits: JobLimits): Promise<Fitted> {
+  return foreground.run('fitText', [text, maxTokens, keep], limits);
 }
 
 /** Posting a view copies the whole buffer behind it. */
