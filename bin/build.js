@@ -8,6 +8,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const STAMP = join('dist', '.built');
 const TSC = join('node_modules', 'typescript', 'bin', 'tsc');
+const ASC = join('node_modules', 'assemblyscript', 'bin', 'asc.js');
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
@@ -21,7 +22,7 @@ function run(command, args, options) {
 // Inside `npm install` the packages are already being seen to, and the lock file is written last.
 const installing = process.env.npm_lifecycle_event === 'prepare';
 const outdated = changedAt('package-lock.json') > changedAt(join('node_modules', '.package-lock.json')) + 5000;
-if (!existsSync(TSC) || (outdated && !installing)) {
+if (!existsSync(TSC) || !existsSync(ASC) || (outdated && !installing)) {
   run('npm ci --include=dev --ignore-scripts --global=false --no-audit --no-fund --loglevel=error', [], {
     shell: true,
   });
@@ -31,5 +32,7 @@ const inputs = ['src', 'package.json', 'tsconfig.json', ...filesIn('src')];
 if (inputs.some((path) => changedAt(path) > changedAt(STAMP))) {
   rmSync('dist', { recursive: true, force: true });
   run(process.execPath, [TSC]);
+  const scanner = ['src/prune/assembly/scanner.ts', '--outFile', 'dist/prune/scanner.wasm'];
+  run(process.execPath, [ASC, ...scanner, '-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert']);
   writeFileSync(STAMP, '');
 }

@@ -1,0 +1,105 @@
+// npm run bench:savings -- DIR [--cases] [--no-packs]
+// Measures the built-in rules on a folder of recorded responses: DIR/manifest.json, and DIR/<id>.json for each case.
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
+import { table } from '../dist/cli/terminal.js';
+import { jobFor } from '../dist/exchange/job.js';
+import { perform } from '../dist/exchange/perform.js';
+import { parseTarget } from '../dist/http/target.js';
+import { loadRules } from '../dist/rules/load.js';
+import { RuleSet } from '../dist/rules/rule-set.js';
+import { countTokens } from '../dist/workers/tokens.js';
+
+const options = { cases: { type: 'boolean' }, 'no-packs': { type: 'boolean' } };
+const { values: flags, positionals } = parseArgs({ options, allowPositionals: true });
+if (!positionals[0]) throw new Error('Name the folder: npm run bench:savings -- DIR [--cases] [--no-packs]');
+const folder = resolve(process.env.INIT_CWD ?? '.', positionals[0]);
+
+/** A marker as the proxy writes it. */
+const recovery = 'original: http://127.0.0.1:8787/_prunewire/o/q3Zx-7LbT0vKe9Rm';
+
+/** Pairs each value that a JSONPath names in the original with what stands at the same place in the output. */
+function pairsAt(path, original, output) {
+  let pairs = [[original, output]];
+  for (const [, dotted, quoted, index] of path.matchAll(/\.([^.[]+)|\[['"](.*?)['"]\]|\[(\*|\d+)\]/g)) {
+    const key = dotted ?? quoted ?? index;
+    pairs = pairs.flatMap(([whole, cut]) => {
+      if (whole === null || typeof whole !== 'object') return [];
+      const keys = key === '*' && !quoted ? Object.keys(whole) : Object.hasOwn(whole, key) ? [key] : [];
+      return keys.map((each) => [whole[each], cut?.[each]]);
+    });
+  }
+  return pairs.filter(([whole]) => whole !== null && whole !== '');
+}
+
+const sameKind = (a, b) => b !== null && typeof b === 'object' && Array.isArray(a) === Array.isArray(b);
+const factKept = ([whole, cut]) => isDeepStrictEqual(whole, cut);
+const readServed = ([whole, cut]) => (typeof whole === 'object' ? sameKind(whole, cut) : whole === cut);
+
+function measure(rules, level, { id, method, url, facts, reads = [] }) {
+  const bytes = readFileSync(join(folder, `${id}.json`));
+  const job = jobFor(rules, { level, method, target: url ? parseTarget(url) : undefined, guess: true });
+  const result = perform(bytes, job, { recovery });
+  const original = JSON.parse(bytes);
+  const output = result.kind === 'pruned' ? JSON.parse(result.body) : original;
+  const lost = (paths, holds) => paths.filter((path) => !pairsAt(path, original, output).every(holds));
+  return {
+    id,
+    outcome: result.attempt?.rule ?? result.reason,
+    before: countTokens(JSON.stringify(original)),
+    after: countTokens(JSON.stringify(output)),
+    facts: facts.length,
+    reads: reads.length,
+    lostFacts: lost(facts, factKept),
+    lostReads: lost(reads, readServed),
+  };
+}
+
+function row(name, results) {
+  const sum = (pick) => results.reduce((total, result) => total + pick(result), 0);
+  const share = (lost, all) => (all === 0 ? '' : `${(100 - (100 * lost) / all).toFixed(1)}%`);
+  const before = sum((result) => result.before);
+  return [
+    name,
+    results.length,
+    before,
+    share(
+      sum((result) => result.after),
+      before,
+    ),
+    share(
+      sum((result) => result.lostFacts.length),
+      sum((result) => result.facts),
+    ),
+    share(
+      sum((result) => result.lostReads.length),
+      sum((result) => result.reads),
+    ),
+  ];
+}
+
+const builtIn = await loadRules();
+const rules = flags['no-packs']
+  ? new RuleSet(builtIn.files.filter(({ definition }) => definition.name === 'fallback'))
+  : builtIn;
+const manifest = JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
+const apiOf = ({ id }) => id.split('/')[0];
+
+for (const level of flags['no-packs'] ? ['lean'] : ['safe', 'lean']) {
+  const results = manifest.map((entry) => measure(rules, level, entry));
+  const rows = flags.cases
+    ? results.map((result) => row(`${result.id} (${result.outcome})`, [result]))
+    : [...new Set(results.map(apiOf))].sort().map((api) =>
+        row(
+          api,
+          results.filter((result) => apiOf(result) === api),
+        ),
+      );
+  const head = [flags['no-packs'] ? 'fallback' : level, 'cases', 'tokens', 'saved', 'facts kept', 'reads served'];
+  console.log(`${table([head, ...rows, row('all', results)]).join('\n')}\n`);
+  for (const { id, lostFacts, lostReads } of results) {
+    if (lostFacts.length > 0) console.log(`${id} lost facts: ${lostFacts.join(' ')}`);
+    if (lostReads.length > 0 && level === 'safe') console.log(`${id} lost reads: ${lostReads.join(' ')}`);
+  }
+}

@@ -1,0 +1,63 @@
+# Who is reading decides how much is cut. The first entry that matches wins, and a later layer's come first.
+# A User-Agent that matches none is taken for a program, which gets its responses whole.
+version: 1
+name: clients
+clients:
+  - { id: npm, kind: package-manager, userAgent: [npm/*, pnpm/*, yarn/*, corepack*], trust: NODE_EXTRA_CA_CERTS }
+  - { id: pip, kind: package-manager, userAgent: [pip/*, uv/*, poetry/*, pdm/*, twine/*], trust: PIP_CERT }
+  - id: package-manager
+    kind: package-manager
+    userAgent:
+      [
+        cargo/*,
+        cargo *,
+        rustup/*,
+        conda/*,
+        mamba/*,
+        micromamba/*,
+        libmamba/*,
+        pixi/*,
+        RubyGems/*,
+        "Ruby, RubyGems/*",
+        bundler/*,
+        Composer/*,
+        Apache-Maven/*,
+        Gradle/*,
+        NuGet*,
+        Homebrew/*,
+        Debian APT-*,
+        libdnf*,
+        apk-tools*,
+        pacman/*,
+        Helm/*,
+        docker/*,
+        containerd/*,
+        CocoaPods*,
+        SwiftPackageManager/*,
+        Hex/*,
+      ]
+  - { id: git, kind: program, tunnel: true, userAgent: [git/*, git-lfs/*, JGit/*, go-git/*], trust: GIT_SSL_CAINFO }
+
+  # gh's own commands parse what they fetch, and ask for a versioned or preview media type. `gh api` does not.
+  - id: gh-api
+    kind: general
+    userAgent: GitHub CLI*
+    accept: ["", "*/*", application/vnd.github+json]
+    trust: SSL_CERT_FILE
+  - { id: gh, kind: program, userAgent: GitHub CLI*, trust: SSL_CERT_FILE }
+
+  - { id: curl, kind: general, userAgent: curl/*, trust: CURL_CA_BUNDLE }
+  - { id: wget, kind: general, userAgent: Wget/*, trust: WGETRC }
+  - { id: requests, kind: general, userAgent: [python-requests/*, HTTPie/*], trust: REQUESTS_CA_BUNDLE }
+  - id: python
+    kind: general
+    userAgent: [python-httpx/*, Python-urllib/*, python-urllib3/*, Python/* aiohttp/*]
+    trust: SSL_CERT_FILE
+  - { id: node, kind: general, userAgent: [node, undici, node-fetch*, axios/*, Bun/*], trust: NODE_EXTRA_CA_CERTS }
+  - { id: deno, kind: general, userAgent: Deno/*, trust: DENO_CERT }
+  - { id: shell, kind: general, userAgent: [xh/*, "Mozilla/* PowerShell/*", "Mozilla/* WindowsPowerShell/*"] }
+  - id: agent
+    kind: general
+    userAgent: ["*Claude-User*", "*ChatGPT-User*", ModelContextProtocol/*]
+    trust: NODE_EXTRA_CA_CERTS
+  - { id: anonymous, kind: general, userAgent: "" }

@@ -1,0 +1,101 @@
+import { LEVELS } from '../rules/packs.ts';
+import { parseConnectTo } from '../upstream/connect-to.ts';
+import { parseProxyUrl } from '../upstream/upstream-proxy.ts';
+import * as as from './values.ts';
+
+/** Which commands have a flag for a setting. */
+export type Group = 'rules' | 'level' | 'listen' | 'upstream' | 'proxy' | 'store' | 'tools' | 'log';
+
+export interface Setting<Value = unknown> {
+  group: Group;
+  /** The flag's argument, as help shows it. A switch has none. */
+  argument: string;
+  about: string;
+  /** The default, as a user would type it. */
+  initial?: string;
+  list?: true;
+  read(typed: string[]): Value;
+}
+
+function optional<Value>(
+  group: Group,
+  argument: string,
+  parse: as.Parser<Value>,
+  about: string,
+): Setting<Value | undefined> {
+  return { group, argument, about, read: (typed) => typed.slice(-1).map(parse)[0] };
+}
+
+function one<Value>(
+  group: Group,
+  argument: string,
+  parse: as.Parser<Value>,
+  initial: string,
+  about: string,
+): Setting<Value> {
+  return { group, argument, about, initial, read: (typed) => parse(typed.at(-1) ?? initial) };
+}
+
+function list<Value>(group: Group, argument: string, parse: as.Parser<Value>, about: string): Setting<Value[]> {
+  return { group, argument, about, list: true, read: (typed) => typed.map(parse) };
+}
+
+/** The one schema of settings. Flags, `PRUNEWIRE_*` variables, the settings file and their docs all come from it. */
+// biome-ignore format: a table reads best one row to a line
+export const SETTINGS = {
+  rules: list('rules', 'DIR', as.text, 'A further folder of rule packs'),
+  level: one('level', 'LEVEL', as.oneOf(LEVELS), 'safe', 'How much to cut for general clients: off, safe or lean'),
+
+  port: one('listen', 'PORT', as.wholeNumber(0, 65_535), '8787', 'The port to listen on; 0 picks a free one'),
+  host: optional('listen', 'ADDR', as.text, 'The address to listen on, instead of 127.0.0.1 and ::1'),
+  mount: list('listen', 'PORT=URL', as.mount, 'Serve one upstream at the root of another port'),
+  publicUrl: optional('listen', 'URL', as.baseUrl, 'Our address as clients see it, for markers and links'),
+  serverName: list('listen', 'HOST', as.text, 'A further name that clients may call this server by'),
+  token: optional('listen', 'TOKEN', as.secret, 'Turns on authentication. Prefer the variable: flags show in process lists'),
+  caCert: optional('listen', 'FILE', as.text, "The CA's certificate, instead of the one made at first start"),
+  caKey: optional('listen', 'FILE', as.text, "That CA's private key"),
+  handleKey: optional('listen', 'KEY', as.secret, "The key that handles are made with; by default derived from the CA's key"),
+  dryRun: one('listen', '', as.yesOrNo, 'false', 'Change no response, and report what would have been saved'),
+  drainTimeout: one('listen', 'TIME', as.duration, '10s', 'How long requests may finish after SIGTERM'),
+
+  connectTo: list('upstream', 'HOST:PORT:ADDR:PORT', parseConnectTo, 'Dial another address for a host, as in curl'),
+  upstreamCa: list('upstream', 'FILE', as.text, 'Further roots to trust for upstream certificates'),
+  upstreamProxy: optional('upstream', 'URL', parseProxyUrl, 'A company proxy, or none; by default from HTTPS_PROXY and HTTP_PROXY'),
+  allowHost: list('upstream', 'HOST', as.text, 'A host that may be reached although its address is private'),
+  connectTimeout: one('upstream', 'TIME', as.duration, '10s', 'How long an upstream may take to accept a connection'),
+  responseTimeout: one('upstream', 'TIME', as.duration, '15m', 'How long an upstream may take to start its response'),
+  workTimeout: one('upstream', 'TIME', as.duration, '20s', 'How long a worker may take over one job, such as a jq filter'),
+
+  maxBody: one('proxy', 'SIZE', as.bodySize, '64MiB', 'The largest body that is pruned, once decoded'),
+  maxBuffered: one('proxy', 'SIZE', as.size, '256MiB', 'The most that is buffered for all requests together'),
+  bufferTimeout: one('proxy', 'TIME', as.duration, '10s', 'How long a body is buffered before it streams through'),
+  bufferIdle: one('proxy', 'TIME', as.duration, '2s', 'The silence after which a body of unknown length streams through'),
+  maxWriteCheck: one('proxy', 'SIZE', as.bodySize, '8MiB', 'The largest JSON write that is checked for a pruned document'),
+  clientTimeout: one('proxy', 'TIME', as.duration, '30s', 'How long a client may take over a handshake or its headers'),
+  uploadIdle: one('proxy', 'TIME', as.duration, '5m', 'How long an upload may stand still'),
+  maxConnections: one('proxy', 'N', as.wholeNumber(1), '10000', 'The most client connections on one listener'),
+
+  store: one('store', 'URL', as.storeUrl, 'memory', 'Where originals are kept: memory, or a redis:// or rediss:// URL'),
+  storeSize: one('store', 'SIZE', as.size, '128MiB', 'The most that the memory store holds'),
+  storeTtl: one('store', 'TIME', as.duration, '1h', 'How long an original is kept'),
+  storeTimeout: one('store', 'TIME', as.duration, '500ms', 'How long a shared store may take over each 4 MiB'),
+
+  allowPrivate: one('tools', '', as.yesOrNo, 'false', 'Let the fetch tool reach private and loopback addresses'),
+  toolBudget: one('tools', 'N', as.wholeNumber(100), '20000', 'The most tokens in a tool result, unless the call says'),
+  maxInput: one('tools', 'SIZE', as.bodySize, '16MiB', 'The largest text that a tool takes'),
+  fetchTimeout: one('tools', 'TIME', as.duration, '30s', 'How long a fetch may take, redirects included'),
+  fetchMaxBody: one('tools', 'SIZE', as.bodySize, '64MiB', 'The largest body that is fetched, once decoded'),
+  fetchRedirects: one('tools', 'N', as.wholeNumber(0), '5', 'The most redirects that a fetch follows'),
+  fetchRate: one('tools', 'N', as.wholeNumber(1), '60', 'The most fetches in a minute'),
+
+  logLevel: one('log', 'LEVEL', as.oneOf(['silent', 'error', 'warn', 'info']), 'info', 'silent, error, warn or info'),
+  logFile: optional('log', 'FILE', as.text, 'Append the log to a file, instead of writing it to stderr'),
+};
+
+export type SettingName = keyof typeof SETTINGS;
+export type Settings = { [Name in SettingName]: ReturnType<(typeof SETTINGS)[Name]['read']> };
+
+export const SETTING_ENTRIES = Object.entries(SETTINGS) as [SettingName, Setting][];
+
+export const flagOf = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const variableOf = (name: string): string => `PRUNEWIRE_${flagOf(name).replaceAll('-', '_').toUpperCase()}`;

@@ -1,0 +1,57 @@
+import { Plan, type PlanSpec } from '../prune/plan.ts';
+import { type Pruned, type PruneOptions, prune } from '../prune/prune.ts';
+import { recognise, type Signature } from '../prune/shape.ts';
+import type { Attempt, Job } from './job.ts';
+import type { Reason } from './reasons.ts';
+
+export type Performed = ((Pruned & { attempt: Attempt }) | { kind: 'skipped'; reason: Reason }) & {
+  /** There was a budget, and nothing could be made to fit it. */
+  overBudget?: boolean;
+};
+
+export type Delivery = Pick<PruneOptions, 'recovery' | 'markerAside'>;
+
+const plans = new WeakMap<PlanSpec, Plan>();
+
+export function planOf(spec: PlanSpec): Plan {
+  const plan = plans.get(spec) ?? new Plan(spec);
+  plans.set(spec, plan);
+  return plan;
+}
+
+/** Cuts no field, so that a budget can act where no rule does. */
+const BUDGET_ALONE: Attempt = { rule: 'budget', level: 'lean', spec: {}, revision: '' };
+
+/** Uses the first attempt that suits the document. One that meets another shape steps back to the next. */
+function attemptInTurn(bytes: Buffer, attempts: Attempt[], options: PruneOptions): Performed {
+  let recognised: Set<Signature> | undefined;
+  let reason: 'no-rule' | 'other-shape' = 'no-rule';
+  for (const attempt of attempts) {
+    if (attempt.signatures) {
+      recognised ??= recognise(
+        bytes,
+        attempts.flatMap(({ signatures }) => signatures ?? []),
+      );
+      if (!attempt.signatures.some((signature) => recognised?.has(signature))) continue;
+    }
+    if (attempt.raw) return { kind: 'skipped', reason: 'raw-content' };
+    const result = prune(bytes, planOf(attempt.spec), options);
+    if (result.kind === 'pruned') return { ...result, attempt };
+    if (result.reason !== 'other-shape') return result;
+    reason = result.reason;
+  }
+  return { kind: 'skipped', reason };
+}
+
+export function perform(bytes: Buffer, job: Job, delivery: Delivery): Performed {
+  return attemptInTurn(bytes, job.attempts, delivery);
+}
+
+/** As `perform`, and if the result does not fit: `lean`, then shorter text, then fewer items. */
+export function performWithin(bytes: Buffer, job: Job, delivery: Delivery, fits: (body: Buffer) => boolean): Performed {
+  const plain = perform(bytes, job, delivery);
+  const within = (result: Performed): boolean => fits(result.kind === 'pruned' ? result.body : bytes);
+  if (within(plain)) return plain;
+  const fitted = attemptInTurn(bytes, [...(job.budget?.attempts ?? []), BUDGET_ALONE], { ...delivery, fits });
+  return { ...fitted, overBudget: !within(fitted) };
+}

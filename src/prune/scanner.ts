@@ -1,0 +1,123 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync } from 'node:fs';
+import type { Machine } from './machine.ts';
+import { EXPECTED, MARKED } from './verdict.ts';
+
+/** A value in the input. `keyStart` is -1 for an array item or a top-level value. */
+export interface Span {
+  verdict: number;
+  keyStart: number;
+  start: number;
+  end: number;
+  depth: number;
+}
+
+export interface Observer {
+  /** A watched value has ended: children come before their parent. It must not start another scan. */
+  value?(span: Span): void;
+  /** A member was cut. It may contain members that were reported before. */
+  cut?(start: number, end: number): void;
+}
+
+export interface Scanned {
+  /** Borrowed: the next scan overwrites it. */
+  output: Buffer;
+  /** Where in the output the object that takes the marker closes, or -1. */
+  markerAt: number;
+  cuts: number;
+  expected: boolean;
+  marked: boolean;
+  /** There were objects in arrays, and every one of them lost all its members. */
+  hollow: boolean;
+}
+
+export type ScanFailure = 'invalid-json' | 'invalid-utf8' | 'too-deep';
+
+/** What assembly/scanner.ts exports. */
+interface Exports {
+  memory: WebAssembly.Memory;
+  INPUT: WebAssembly.Global;
+  OUTPUT: WebAssembly.Global;
+  RESULT: WebAssembly.Global;
+  /** Returns the length of the output, or one of the negative codes. */
+  scan(length: number, machine: number, root: number, traceCuts: number): number;
+}
+
+const TOO_DEEP = -2;
+const PAGE = 65_536;
+/** The scanner reads and writes whole vectors past the end of its input. */
+const PADDING = 128;
+
+let compiled: WebAssembly.Module | undefined;
+
+/** An instance of the scanner, with room for inputs of up to `capacity` bytes. */
+class Arena {
+  readonly capacity: number;
+  readonly #scan: Exports['scan'];
+  readonly #memory: Buffer;
+  readonly #result: Int32Array;
+  readonly #input: number;
+  readonly #output: number;
+  #machine: Machine | undefined;
+  #observer: Observer | undefined;
+
+  constructor(capacity: number) {
+    compiled ??= new WebAssembly.Module(readFileSync(new URL('../../dist/prune/scanner.wasm', import.meta.url)));
+    const scanner = {
+      step: (state: number, start: number, end: number): number | undefined =>
+        this.#machine?.step(state, JSON.parse(this.#memory.toString('utf8', start, end))),
+      onValue: (verdict: number, keyStart: number, start: number, end: number, depth: number): void =>
+        this.#observer?.value?.({ verdict, keyStart, start, end, depth }),
+      onCut: (start: number, end: number): void => this.#observer?.cut?.(start, end),
+    };
+    const exports = new WebAssembly.Instance(compiled, { scanner }).exports as unknown as Exports;
+    this.capacity = capacity;
+    this.#scan = exports.scan;
+    this.#input = exports.INPUT.value;
+    this.#output = exports.OUTPUT.value;
+    exports.memory.grow(Math.ceil((this.#input + capacity + PADDING) / PAGE));
+    this.#memory = Buffer.from(exports.memory.buffer);
+    this.#result = new Int32Array(exports.memory.buffer, exports.RESULT.value, 4);
+  }
+
+  scan(bytes: Buffer, machine: Machine, observer: Observer | undefined): Scanned | ScanFailure {
+    this.#machine = machine;
+    this.#observer = observer;
+    this.#memory.set(bytes, this.#input);
+    const length = this.#scan(bytes.length, machine.id, machine.root, observer?.cut ? 1 : 0);
+    this.#machine = this.#observer = undefined;
+    if (length < 0) return length === TOO_DEEP ? 'too-deep' : 'invalid-json';
+    const result = this.#result;
+    return {
+      output: this.#memory.subarray(this.#output, this.#output + length),
+      markerAt: result[0] as number,
+      cuts: result[1] as number,
+      expected: ((result[2] as number) & EXPECTED) !== 0,
+      marked: ((result[2] as number) & MARKED) !== 0,
+      hollow: result[3] === 1,
+    };
+  }
+}
+
+const EVERYDAY_BYTES = 4 << 20;
+let everyday: Arena | undefined;
+/** WebAssembly memory never shrinks, so an arena for a large body is left to the collector. */
+let large: WeakRef<Arena> | undefined;
+
+function arenaFor(length: number): Arena {
+  if (length <= EVERYDAY_BYTES) {
+    everyday ??= new Arena(EVERYDAY_BYTES);
+    return everyday;
+  }
+  const known = large?.deref();
+  if (known && known.capacity >= length) return known;
+  // Pages that are never written cost nothing, and the slack serves the next body of about this size.
+  const arena = new Arena(Math.ceil(length * 1.25));
+  large = new WeakRef(arena);
+  return arena;
+}
+
+/** Validates JSON, or several JSON values in a row, and copies what the machine keeps of it, less whitespace. */
+export function scan(bytes: Buffer, machine: Machine, observer?: Observer): Scanned | ScanFailure {
+  return isUtf8(bytes) ? arenaFor(bytes.length).scan(bytes, machine, observer) : 'invalid-utf8';
+}

@@ -1,0 +1,91 @@
+import { existsSync, statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { UsageError } from '../http/errors.ts';
+import { listRuleFiles, type PackFile, readLayer, type SourceFile } from './layers.ts';
+import { RuleSet } from './rule-set.ts';
+import { isTrusted, trustRecordOf } from './trust.ts';
+
+/** Where the layers above the built-in one are. */
+export interface RuleFolders {
+  user?: string;
+  /** The project's folder counts only while `trustFolder` holds a record of its content. */
+  project?: { folder: string; trustFolder: string };
+  extra?: string[];
+}
+
+export const BUILT_IN_RULES = fileURLToPath(new URL('../../rules.d', import.meta.url));
+
+export async function parseSources(sources: SourceFile[]): Promise<PackFile[]> {
+  const { parsePackFile } = await import('./pack-file.ts');
+  const files: PackFile[] = [];
+  for (const source of sources) {
+    const file = parsePackFile(source, files);
+    if (file) files.push(file);
+  }
+  return files;
+}
+
+function readProject({ folder, trustFolder }: NonNullable<RuleFolders['project']>, notices: string[]): SourceFile[] {
+  if (!existsSync(folder)) return [];
+  const record = trustRecordOf(trustFolder, folder);
+  // A folder that was never trusted is not even read, so nothing in it can stop us from starting.
+  const files = existsSync(record) ? readLayer(folder, 'project') : undefined;
+  if (files && isTrusted(record, files)) return files;
+  const why = files ? 'it has changed since it was trusted' : 'it is not trusted';
+  notices.push(`Ignoring ${folder}, because ${why}. Read it, then run: prunewire rules trust`);
+  return [];
+}
+
+export async function loadRules({ user, project, extra = [] }: RuleFolders = {}): Promise<RuleSet> {
+  const missing = extra.find((folder) => !existsSync(folder));
+  if (missing !== undefined) throw new UsageError(`The rules folder ${missing} does not exist. Check the path.`);
+  const notices: string[] = [];
+  const files = await parseSources([
+    ...readLayer(BUILT_IN_RULES, 'built-in'),
+    ...(user ? readLayer(user, 'user') : []),
+    ...(project ? readProject(project, notices) : []),
+    ...extra.flatMap((folder) => readLayer(folder, 'flag')),
+  ]);
+  return new RuleSet(files, notices);
+}
+
+function fingerprint({ user, project, extra = [] }: RuleFolders): string {
+  try {
+    const files = [user, project?.folder, ...extra].flatMap((folder) => (folder ? listRuleFiles(folder) : []));
+    if (project && existsSync(project.folder)) files.push(trustRecordOf(project.trustFolder, project.folder));
+    return files.map((file) => `${file} ${statSync(file, { throwIfNoEntry: false })?.ctimeMs}`).join();
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+const POLL_MS = 1000;
+
+export interface LiveRules {
+  readonly current: RuleSet;
+  stop(): void;
+}
+
+/**
+ * Loads the rules, and again whenever they are saved. A broken edit is reported, and the last good set stays.
+ * It polls, because file events miss folders that do not exist yet, and mounts in containers.
+ */
+export async function watchRules(
+  folders: RuleFolders,
+  onReload: (result: RuleSet | Error) => void,
+): Promise<LiveRules> {
+  let seen = fingerprint(folders);
+  const live = { current: await loadRules(folders), stop: (): void => clearInterval(timer) };
+  const timer = setInterval(async () => {
+    const now = fingerprint(folders);
+    if (now === seen) return;
+    seen = now;
+    try {
+      live.current = await loadRules(folders);
+      onReload(live.current);
+    } catch (error) {
+      onReload(error as Error);
+    }
+  }, POLL_MS).unref();
+  return live;
+}

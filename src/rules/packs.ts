@@ -1,0 +1,116 @@
+import { createHash } from 'node:crypto';
+import type { PlanSpec } from '../prune/plan.ts';
+import type { PackFile } from './layers.ts';
+import { parseRoute, type Route, segmentsOf } from './route.ts';
+import type { CredentialDefinition, RuleDefinition } from './schema.ts';
+
+export const LEVELS = ['off', 'safe', 'lean'] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** The files of one name, merged. */
+export interface Pack {
+  name: string;
+  hosts: string[];
+  basePaths: string[][];
+  links: string[];
+  fieldParams: string[];
+  /** Bound to the hosts of the file that declared it. Hosts that other files add to the pack do not get it. */
+  credential?: CredentialDefinition & { hosts: string[] };
+  rules: Rule[];
+}
+
+export interface Rule {
+  /** `pack/id` */
+  name: string;
+  pack: Pack;
+  file: string;
+  /** Later layers have higher numbers, and win ties. */
+  order: number;
+  level: 'safe' | 'lean';
+  definition: RuleDefinition;
+  routes: Route[] | undefined;
+  spec: PlanSpec;
+  /** Changes whenever what the rule cuts does. */
+  readonly revision: string;
+}
+
+export const FALLBACK_RULE = 'fallback/noise';
+
+export const revisionOf = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 8);
+
+const ACTIONS = ['keep', 'drop', 'dropEmpty', 'dropLinks', 'narrow', 'rename', 'limit', 'truncate'] as const;
+
+export const cutsAnything = (spec: PlanSpec): boolean => ACTIONS.some((action) => spec[action]);
+
+function withFallback(spec: PlanSpec, fallback: PlanSpec): PlanSpec {
+  const joined: PlanSpec = {
+    ...spec,
+    ignoreCase: spec.ignoreCase ?? fallback.ignoreCase,
+    narrow: { ...fallback.narrow, ...spec.narrow },
+    shapes: { ...fallback.shapes, ...spec.shapes },
+  };
+  for (const list of ['drop', 'dropEmpty', 'dropLinks', 'except'] as const) {
+    joined[list] = [...(fallback[list] ?? []), ...(spec[list] ?? [])];
+  }
+  return joined;
+}
+
+function mergePack(name: string, parts: (PackFile & { order: number })[], notices: string[]): Pack {
+  const all = <Key extends 'hosts' | 'basePaths' | 'links' | 'fieldParams'>(key: Key): string[] => [
+    ...new Set(parts.flatMap(({ definition }) => definition[key])),
+  ];
+  const keyed = parts.findLast(({ definition }) => definition.credential)?.definition;
+  const pack: Pack = {
+    name,
+    hosts: all('hosts'),
+    basePaths: all('basePaths').map(segmentsOf),
+    links: all('links'),
+    fieldParams: all('fieldParams'),
+    credential: keyed?.credential && { ...keyed.credential, hosts: keyed.hosts },
+    rules: [],
+  };
+  const shapes = Object.fromEntries(parts.flatMap(({ definition }) => Object.entries(definition.shapes)));
+  const rules = new Map<string, Rule>();
+  for (const { file, order, definition: part } of parts) {
+    for (const definition of part.rules) {
+      const { id, level, match, fallback, raw, disabled, ...spec } = definition;
+      if (disabled) {
+        if (!rules.delete(id)) notices.push(`${file} disables ${name}/${id}, which no earlier file defines.`);
+        continue;
+      }
+      let revision: string | undefined;
+      rules.set(id, {
+        name: `${name}/${id}`,
+        pack,
+        file,
+        order,
+        level,
+        definition,
+        routes: match.path?.map(parseRoute),
+        spec: { ...spec, shapes },
+        get revision(): string {
+          revision ??= revisionOf([this.name, this.spec]);
+          return revision;
+        },
+      });
+    }
+  }
+  pack.rules = [...rules.values()];
+  return pack;
+}
+
+/** Merges files into packs. A later file adds hosts, links and shapes, and replaces or disables rules by id. */
+export function mergePacks(files: PackFile[], notices: string[]): Pack[] {
+  const parts = new Map<string, (PackFile & { order: number })[]>();
+  for (const [order, file] of files.entries()) {
+    parts.set(file.definition.name, [...(parts.get(file.definition.name) ?? []), { ...file, order }]);
+  }
+  const packs = [...parts].map(([name, ofPack]) => mergePack(name, ofPack, notices));
+  const rules = packs.flatMap((pack) => pack.rules);
+  const fallback = rules.find(({ name }) => name === FALLBACK_RULE);
+  for (const rule of rules) {
+    if (fallback && rule.definition.fallback) rule.spec = withFallback(rule.spec, fallback.spec);
+  }
+  return packs;
+}

@@ -1,0 +1,44 @@
+import { matchesGlob } from '../prune/paths.ts';
+
+/** A pattern for URL paths. Each step is the pieces of a glob for one segment, or `**` for any number of them. */
+export interface Route {
+  text: string;
+  steps: (string[] | '**')[];
+  /** More literal segments first, then more segments of any kind, then no `**`. */
+  specificity: number;
+}
+
+export const segmentsOf = (pathname: string): string[] => pathname.split('/').filter((segment) => segment !== '');
+
+export function parseRoute(text: string): Route {
+  const steps = segmentsOf(text).map((segment) =>
+    segment === '**' ? segment : segment.replace(/^:\w+|\{\w+\}/g, '*').split('*'),
+  );
+  const fixed = steps.filter((step) => step !== '**');
+  const literal = fixed.reduce((sum, pieces) => sum + (pieces.length === 1 ? 2 : Number(pieces.join('') !== '')), 0);
+  return { text, steps, specificity: literal * 1000 + fixed.length * 2 + Number(fixed.length === steps.length) };
+}
+
+export function matchesRoute({ steps }: Route, segments: string[]): boolean {
+  // Only the latest `**` is ever retried, so the time is at most steps times segments.
+  let retryStep = -1;
+  let retrySegment = 0;
+  let at = 0;
+  for (let index = 0; index < segments.length; ) {
+    const step = steps[at];
+    if (step === '**') {
+      retryStep = ++at;
+      retrySegment = index;
+    } else if (step && matchesGlob(step, segments[index] as string)) {
+      at++;
+      index++;
+    } else if (retryStep >= 0) {
+      at = retryStep;
+      index = ++retrySegment;
+    } else {
+      return false;
+    }
+  }
+  while (steps[at] === '**') at++;
+  return at === steps.length;
+}

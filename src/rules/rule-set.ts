@@ -1,0 +1,127 @@
+import { type Authority, hostPatternsOf, pathnameOf, queryOf, type Target } from '../http/target.ts';
+import { matchesGlob } from '../prune/paths.ts';
+import { ClientTable } from './clients.ts';
+import type { PackFile } from './layers.ts';
+import { FALLBACK_RULE, type Level, mergePacks, type Pack, type Rule } from './packs.ts';
+import { matchesRoute, type Route, segmentsOf } from './route.ts';
+
+export interface Match {
+  rule: Rule;
+  /** `shape` holds only if the document turns out to have the rule's shape. */
+  by: 'path' | 'host' | 'tool' | 'shape' | 'fallback';
+  route?: Route;
+}
+
+const allowedAt = (level: Level, rule: Rule): boolean =>
+  level === 'lean' || (level === 'safe' && rule.level === 'safe');
+
+const matchesAny = (patterns: string[], text: string): boolean =>
+  patterns.some((pattern) => matchesGlob(pattern.split('*'), text));
+
+const conditionsOf = ({ definition: { match } }: Rule): number =>
+  Object.keys(match.query ?? {}).length + Object.keys(match.shape?.[0] ?? {}).length;
+
+/** The more specific path, then a query to match, then the higher level, then more conditions, then the later layer. */
+function bySpecificity(a: Match, b: Match): number {
+  return (
+    (b.route?.specificity ?? 0) - (a.route?.specificity ?? 0) ||
+    Number(Boolean(b.rule.definition.match.query)) - Number(Boolean(a.rule.definition.match.query)) ||
+    Number(b.rule.level === 'lean') - Number(a.rule.level === 'lean') ||
+    conditionsOf(b.rule) - conditionsOf(a.rule) ||
+    b.rule.order - a.rule.order
+  );
+}
+
+function matchUrl(rule: Rule, segments: string[], path: string): Match | undefined {
+  const { query, tool, shape } = rule.definition.match;
+  let route: Route | undefined;
+  for (const candidate of rule.routes ?? []) {
+    if (candidate.specificity > (route?.specificity ?? -1) && matchesRoute(candidate, segments)) route = candidate;
+  }
+  if (rule.routes ? !route : tool && !shape) return undefined;
+  if (query) {
+    const given = queryOf(path);
+    const holds = ([name, patterns]: [string, string[]]): boolean =>
+      given.getAll(name).some((value) => matchesAny(patterns, value));
+    if (!Object.entries(query).every(holds)) return undefined;
+  }
+  return { rule, by: route ? 'path' : shape ? 'shape' : 'host', route };
+}
+
+/** Every pack in force, indexed so that a request's cost does not grow with their number. */
+export class RuleSet {
+  readonly files: PackFile[];
+  readonly packs: Pack[];
+  readonly clients: ClientTable;
+  readonly fallback: Rule | undefined;
+  /** Things that the user should hear of, but that do not stop us. */
+  readonly notices: string[];
+  readonly #byHost = new Map<string, Pack[]>();
+  readonly #byShape: Match[];
+  readonly #byTool: Match[];
+
+  constructor(files: PackFile[], notices: string[] = []) {
+    this.files = files;
+    this.notices = notices;
+    this.packs = mergePacks(files, notices);
+    const clients = files.toReversed().flatMap(({ definition }) => definition.clients);
+    this.clients = new ClientTable(
+      clients.filter(({ id }, index) => clients.findIndex((other) => other.id === id) === index),
+    );
+    for (const pack of this.packs) {
+      for (const host of pack.hosts) this.#byHost.set(host, [...(this.#byHost.get(host) ?? []), pack]);
+    }
+    const rules = this.packs.flatMap((pack) => pack.rules);
+    const matching = (by: 'shape' | 'tool'): Match[] =>
+      rules.flatMap((rule) => (rule.definition.match[by] ? [{ rule, by }] : [])).sort(bySpecificity);
+    this.#byShape = matching('shape');
+    this.#byTool = matching('tool');
+    this.fallback = rules.find(({ name }) => name === FALLBACK_RULE);
+  }
+
+  /** The packs of a host, those that name it most exactly first. */
+  packsFor({ host, port }: Authority): Pack[] {
+    const packs: Pack[] = [];
+    for (const pattern of host.includes(':') ? [`[${host}]`] : hostPatternsOf(host)) {
+      for (const name of [`${pattern}:${port}`, pattern]) {
+        for (const pack of this.#byHost.get(name) ?? []) if (!packs.includes(pack)) packs.push(pack);
+      }
+    }
+    return packs;
+  }
+
+  /**
+   * The rules that match a request, most specific first. A method other than GET matches only where some rule names
+   * it. That shows the request to be a read, so the host-wide rules then stand behind that rule, as they do for GET.
+   */
+  matchUrl(target: Target, method: string, level: Level): Match[] {
+    const whole = segmentsOf(pathnameOf(target.path));
+    const matches: Match[] = [];
+    let read = method === 'GET';
+    for (const pack of this.packsFor(target)) {
+      const base = pack.basePaths.find((prefix) => prefix.every((segment, at) => whole[at] === segment));
+      const segments = base ? whole.slice(base.length) : whole;
+      for (const rule of pack.rules) {
+        const methods = rule.definition.match.method;
+        if (methods ? !methods.includes(method) : method !== 'GET' && rule.level === 'lean') continue;
+        if (!methods && !allowedAt(level, rule)) continue;
+        const match = matchUrl(rule, segments, target.path);
+        if (match && methods) read = true;
+        if (match && allowedAt(level, rule)) matches.push(match);
+      }
+    }
+    return read ? matches.sort(bySpecificity) : [];
+  }
+
+  matchTool(tool: string, level: Level): Match[] {
+    return this.#byTool.filter(
+      ({ rule }) => allowedAt(level, rule) && matchesAny(rule.definition.match.tool ?? [], tool),
+    );
+  }
+
+  /** What to try where no URL or tool matches: the rules that recognise a shape and then, at `lean`, the fallback. */
+  matchUnknown(level: Level): Match[] {
+    const matches = this.#byShape.filter(({ rule }) => allowedAt(level, rule));
+    return level === 'lean' && this.fallback ? [...matches, { rule: this.fallback, by: 'fallback' }] : matches;
+  }
+}

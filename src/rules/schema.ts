@@ -1,0 +1,144 @@
+import { domainToASCII } from 'node:url';
+import { z } from 'zod';
+import { parsePath } from '../prune/paths.ts';
+import { suggesting } from './yaml-file.ts';
+
+const strict = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
+  z.strictObject(shape, suggesting(Object.keys(shape)));
+
+/** A list, or a lone value for a list of one. */
+const many = <Value>(item: z.ZodType<Value>): z.ZodType<Value[]> =>
+  z.union([z.array(item), item.transform((value) => [value])]);
+
+const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const name = text.pipe(z.string().regex(/^[\w.-]+$/, 'use only letters, digits, dots, dashes and underscores'));
+const count = z
+  .union([z.int(), z.string().regex(/^\d+$/, 'write a whole number').transform(Number)])
+  .pipe(z.int().min(1, 'write 1 or more'));
+const word = <const Words extends string>(words: Words[]): z.ZodType<Words> =>
+  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words));
+
+function checkPath(path: string, context: z.RefinementCtx): void {
+  try {
+    if (/, /.test(path)) throw new Error('this is one path with a comma in it; put a list in [brackets]');
+    parsePath(path);
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: (error as Error).message });
+  }
+}
+
+const path = text.superRefine(checkPath);
+const pathKey = z.string().superRefine(checkPath);
+
+/** Paths, where `prefix: [a, b]` stands for `prefix.a` and `prefix.b`. */
+const paths: z.ZodType<string[]> = z
+  .lazy(() => {
+    const group = z
+      .record(pathKey, paths)
+      .transform((groups) =>
+        Object.entries(groups).flatMap(([prefix, list]) => list.map((rest) => `${prefix}.${rest}`)),
+      );
+    return many(z.union([path.transform((one) => [one]), group])).transform((lists) => lists.flat());
+  })
+  .meta({ id: 'paths' });
+
+const host = z.string().transform((typed, context) => {
+  const [, star = '', domain = '', port = ''] =
+    /^(\*\.)?(\[[\da-f:.]+\]|[^\s/:*,@]+?)\.?(:\d+)?$/i.exec(typed.trim()) ?? [];
+  const ascii = domainToASCII(domain);
+  if (ascii === '') {
+    const message = 'write one host, as in api.acme.test, "*.acme.test" or localhost:3000, with no scheme or path';
+    context.addIssue({ code: 'custom', message });
+  }
+  return `${star}${ascii}${port}`;
+});
+
+const urlPath = z
+  .string()
+  .regex(/^[^?]*$/, 'leave the query out of a path; match it with `query`')
+  .refine((value) => !value.includes('://'), 'write only the path; the host belongs in `hosts`');
+
+const match = strict({
+  method: many(
+    z
+      .string()
+      .regex(/^[a-z]+$/i, 'write a method, such as POST')
+      .toUpperCase(),
+  )
+    .optional()
+    .describe('GET by default. Name POST only for a search: writes are never pruned'),
+  path: many(urlPath).optional().describe('`:name` or `*` is one segment, `**` any number'),
+  query: z.record(z.string(), many(text)).optional().describe('Parameters that must be present; values may hold `*`'),
+  tool: many(z.string()).optional().describe('Names of MCP tools whose results this rule prunes under `mcp wrap`'),
+  shape: many(z.record(pathKey, many(text)))
+    .optional()
+    .describe('Recognises a document by its fields: path to value, or to "*" for any value'),
+});
+
+const rule = strict({
+  id: name.describe('A later layer replaces the rule of the same pack and id'),
+  level: word(['safe', 'lean']).default('safe'),
+  match: match.default({}).describe('Without it, the whole host'),
+  keep: paths.optional().describe('Cut everything else'),
+  drop: paths.optional(),
+  dropEmpty: paths.optional().describe('Cut these where they are null, "", [] or {}'),
+  dropLinks: paths.optional().describe('Cut these where they are http or https URLs'),
+  except: paths.optional().describe('Never dropped, and never narrowed'),
+  narrow: z.record(pathKey, paths).optional().describe('Below each path, keep only the listed fields'),
+  expect: paths.optional().describe('Step back to the next rule unless the document has one of these'),
+  ignoreCase: z.boolean().optional(),
+  rename: z.record(pathKey, text).optional().describe('Path to new key'),
+  limit: z
+    .union([z.record(pathKey, count), count.transform((items) => ({ '.': items }))])
+    .optional()
+    .describe('Path of a list to the most items to keep. A number alone is for a root list'),
+  truncate: z
+    .union([z.record(pathKey, count), count.transform((length) => ({ '**': length }))])
+    .optional()
+    .describe('Path of a string to the most characters to keep. A number alone is for every string'),
+  fallback: z.boolean().optional().describe('Also cut what the fallback cuts'),
+  raw: z.boolean().optional().describe('These are file contents: never touch them, even under a budget'),
+  disabled: z.boolean().optional().describe('Switches off the rule of this id from an earlier layer'),
+});
+
+const client = strict({
+  id: name,
+  kind: word(['general', 'program', 'package-manager']),
+  userAgent: many(z.string()).describe('Whole User-Agent values, in any letter case, with `*`. "" is none'),
+  accept: many(z.string()).optional().describe('If given, Accept must be exactly one of these too. "" is none'),
+  tunnel: z.boolean().optional().describe('Never open its TLS. Implied for a package manager'),
+  trust: z.string().optional().describe('The setting that makes it trust our CA'),
+});
+
+const credential = strict({
+  env: z.string().regex(/^\w+$/, 'write the name of an environment variable'),
+  header: z
+    .string()
+    .regex(/^[\w-]+$/, 'write a header name')
+    .optional(),
+  query: z.string().optional(),
+  prefix: z.string().default(''),
+}).refine(({ header, query }) => !header !== !query, 'give either `header` or `query`');
+
+export const packSchema = strict({
+  version: z.literal([1, '1'], 'this release reads version 1; write `version: 1`').transform(() => 1),
+  name: name.describe('Files with the same name form one pack'),
+  hosts: many(host).default([]).describe('TLS is opened for these. "*.acme.test" covers subdomains'),
+  basePaths: many(urlPath).default([]).describe('Prefixes that may stand before every path, such as /api/v3'),
+  links: paths.default([]).describe('Body fields that hold next-page and self links, rewritten for base-URL clients'),
+  fieldParams: many(z.string()).default([]).describe('Further query parameters by which a request asks for fields'),
+  credential: credential.optional().describe("A key that the fetch tool attaches, over https, to this file's hosts"),
+  shapes: z
+    .record(z.string().regex(/^[\w-]+$/, 'use only letters, digits, dashes and underscores'), paths)
+    .default({})
+    .describe('Named lists of paths, used as <name>'),
+  rules: many(rule).default([]),
+  clients: many(client).default([]),
+}).meta({ title: 'Prunewire rule pack' });
+
+export type PackDefinition = z.output<typeof packSchema>;
+export type RuleDefinition = z.output<typeof rule>;
+export type ClientDefinition = z.output<typeof client>;
+export type CredentialDefinition = z.output<typeof credential>;
+
+export const packJsonSchema = (): object => z.toJSONSchema(packSchema, { io: 'input', target: 'draft-7' });
