@@ -51,12 +51,18 @@ interface Survey {
 function survey(bytes: Buffer): Survey {
   const outline = new Outline();
   const found: Survey = { texts: [], tables: [], records: [] };
-  const listOf = (verdict: number, start: number, unit: List['unit'], entries: Span[]): Table[number] => ({
-    start,
+  const listOf = (
+    span: Pick<Span, 'verdict' | 'start'>,
+    item: boolean,
+    unit: List['unit'],
+    entries: Span[],
+  ): Table[number] => ({
+    start: span.start,
     unit,
     ends: entries.map(({ end }) => end),
     get path(): string {
-      return outline.pathOf(verdict);
+      // An item has the path of its array, and must not be counted with it.
+      return outline.pathOf(span.verdict) + (item ? '[]' : '');
     },
   });
   const isText = ({ start, end }: Span): boolean =>
@@ -75,7 +81,7 @@ function survey(bytes: Buffer): Survey {
     for (const table of byLength.values()) found.tables.push(table);
 
     if (children.length < 2) return;
-    const list = listOf(span.verdict, span.start, isArray(bytes, span) ? 'items' : 'keys', children);
+    const list = listOf(span, span.keyStart < 0 && span.depth > 0, isArray(bytes, span) ? 'items' : 'keys', children);
     const first = children[0] as Span;
     if (list.unit === 'items' && span.keyStart >= 0 && !isObject(bytes, first)) columns.set(span, list);
     else if (span.end - first.end > CLAUSE_BYTES) {
@@ -83,7 +89,8 @@ function survey(bytes: Buffer): Survey {
       (list.unit === 'items' || map ? found.tables : found.records).push([list]);
     }
   }) as Span[];
-  if (values.length > 1) found.tables.push([listOf(outline.root, 0, 'lines', values)]);
+  if (values.length > 1)
+    found.tables.push([{ start: 0, path: 'the input', unit: 'lines', ends: values.map(({ end }) => end) }]);
   return found;
 }
 

@@ -59,6 +59,6 @@ export function applyEdits(bytes: Buffer, plan: Plan, losses: Losses): Buffer {
     }
   }) as Span[];
   const lines = plan.spec.limit?.[ROOT_PATH];
-  if (lines) splices.push(...dropTail({ path: ROOT_PATH, unit: 'lines', ends: values.map(({ end }) => end) }, lines));
+  if (lines) splices.push(...dropTail({ path: 'the input', unit: 'lines', ends: values.map(({ end }) => end) }, lines));
   return applySplices(bytes, splices, losses);
 }
