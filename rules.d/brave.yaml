@@ -1,0 +1,39 @@
+# https://api-dashboard.search.brave.com/app/documentation/web-search/responses
+version: 1
+name: brave
+hosts: [api.search.brave.com]
+basePaths: [/res/v1]
+credential: { env: BRAVE_SEARCH_API_KEY, header: X-Subscription-Token }
+
+shapes:
+  # `meta_url` is the result's URL taken apart for display, and `mixed` is the layout of the results page.
+  display:
+    - mixed
+    - "**": [favicon, profile.img, profiles.img, providers.img, meta_url.scheme, meta_url.netloc, meta_url.path]
+  query: [original, altered, more_results_available, bad_results, related_queries]
+
+rules:
+  - id: noise
+    drop: [<display>, "**.thumbnail"]
+
+  # Here the thumbnails are the results.
+  - id: image-noise
+    match: { path: /images/search }
+    drop: <display>
+
+  # A drop list, because results carry rich data of many kinds: products, recipes, places, answers, ratings.
+  - id: search
+    level: lean
+    match:
+      path: [/web/search, /news/search, /videos/search]
+      shape:
+        - { type: search, web.results.type: search_result }
+        - { type: news, results.type: news_result }
+        - { type: videos, results.type: video_result }
+    expect: query.original
+    drop:
+      - <display>
+      - "**": [thumbnail, family_friendly, mutated_by_goggles, is_source_local, is_source_both]
+      - "*.results": [type, subtype, is_live, language, meta_url, profile.url, profile.long_name, deep_results.buttons]
+      - results.type
+    narrow: { query: <query> }
