@@ -65,6 +65,29 @@ function buildProgram(): Command {
     ],
     async () => (await import('./commands/prune.ts')).prune,
   );
+
+  const mcp = program
+    .command('mcp')
+    .description('Serve the tools to an MCP client over stdio')
+    .enablePositionalOptions();
+  define(
+    mcp,
+    ['rules', 'upstream', 'store', 'tools', 'log'],
+    ['prunewire mcp', 'prunewire mcp --allow-private --rules ./rules'],
+    async () => (await import('./commands/mcp.ts')).mcp,
+  );
+  define(
+    mcp
+      .command('wrap')
+      .description("Run another stdio MCP server, and prune its tools' results")
+      .argument('<COMMAND...>')
+      .option('--level <LEVEL>', 'off, safe or lean (default: lean)')
+      .option('--max-tokens <N>', 'The most tokens in a result (default: tool-budget)')
+      .passThroughOptions(),
+    ['rules', 'store', 'log'],
+    ['prunewire mcp wrap -- github-mcp-server stdio'],
+    async () => (await import('./commands/mcp.ts')).wrap,
+  );
   return program;
 }
 

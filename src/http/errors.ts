@@ -10,6 +10,8 @@ const STATUSES = {
   'pruned-write-back': 409,
   'original-expired': 410,
   'filter-too-costly': 422,
+  /** Only ever logged, since no one is left to answer. */
+  cancelled: 499,
   internal: 500,
   'upstream-dns': 502,
   'upstream-unreachable': 502,

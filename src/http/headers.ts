@@ -25,6 +25,9 @@ export function editHeaders(headers: HeaderList, edit: (name: string, value: str
   return edited;
 }
 
+export const pairsOf = (headers: HeaderList): [name: string, value: string][] =>
+  headers.flatMap((name, at) => (at % 2 === 0 ? [[name, headers[at + 1] ?? '']] : []));
+
 export function hasHeader(headers: HeaderList, pattern: RegExp): boolean {
   return headers.some((text, at) => at % 2 === 0 && pattern.test(text));
 }

@@ -1,0 +1,32 @@
+import { codingOf, decode } from '../http/codings.ts';
+import { headerOf } from '../http/headers.ts';
+import type { Call, Head, Patience } from '../upstream/call.ts';
+import { join, type Lease } from './buffers.ts';
+import type { Reason } from './reasons.ts';
+
+export interface ReadLimits extends Patience {
+  maxBody: number;
+}
+
+/** The whole body, decoded; or the reason why not. Either way, the call still holds what it has received. */
+export async function readBody(
+  call: Call,
+  { headers }: Head,
+  lease: Lease,
+  limits: ReadLimits,
+): Promise<Buffer | Reason> {
+  const coding = codingOf(headerOf(headers, 'content-encoding'));
+  if (!coding) return 'unknown-coding';
+  const declared = headerOf(headers, 'content-length');
+  if (Number(declared) > limits.maxBody) return 'too-large';
+  // A body of unknown length that falls silent is likely a stream of events, whose reader is waiting.
+  const patience = { totalMs: limits.totalMs, idleMs: declared ? undefined : limits.idleMs };
+  const refusal = await call.gather(lease.admitter(limits.maxBody), patience);
+  if (refusal) return refusal;
+
+  const received = await join(call.held);
+  call.held.splice(0, call.held.length, received);
+  if (coding === 'identity') return received;
+  const pieces = await decode(received, coding, lease.admitter(limits.maxBody));
+  return typeof pieces === 'string' ? pieces : join(pieces);
+}

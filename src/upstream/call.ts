@@ -1,0 +1,158 @@
+import type { ServerResponse } from 'node:http';
+import type { Dispatcher } from 'undici';
+import { Problem } from '../http/errors.ts';
+import { pairsOf } from '../http/headers.ts';
+
+export interface Head {
+  status: number;
+  statusText: string;
+  headers: string[];
+}
+
+export interface Patience {
+  totalMs: number;
+  /** The longest silence. */
+  idleMs?: number | undefined;
+}
+
+const textOf = (raw: unknown): string[] => ((raw ?? []) as Buffer[]).map((bytes) => bytes.toString('latin1'));
+
+/** How a kept-alive connection fails when the server closed it just as we used it. */
+const STALE = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'];
+
+/**
+ * One request to an upstream. Await `head`, and then `gather` the body, or `pipe` it, or first one and then the other:
+ * what has been gathered is still there to replay.
+ */
+export class Call implements Dispatcher.DispatchHandler {
+  readonly head: Promise<Head>;
+  /** The body as received and not yet piped. */
+  readonly held: Buffer[] = [];
+  received = 0;
+  readonly #name: string;
+  #retry: (() => void) | undefined;
+  #controller: Dispatcher.DispatchController | undefined;
+  #started: ((head: Head) => void) | undefined;
+  #failed: (problem: Problem) => void = () => {};
+  #changed: () => void = () => {};
+  #problem: Problem | undefined;
+  #trailers: string[] | undefined;
+
+  /** `retry` sends the request again, and is given only where that is harmless. */
+  constructor(name: string, retry?: () => void) {
+    this.#name = name;
+    this.#retry = retry;
+    this.head = new Promise((resolve, reject) => {
+      this.#started = resolve;
+      this.#failed = reject;
+    });
+  }
+
+  /** Stops the request, unless it has ended. Whoever is waiting gets `problem`. */
+  cancel(problem?: Problem): void {
+    if (this.#trailers || this.#problem) return;
+    const reason = problem ?? new Problem('cancelled', 'The client left.');
+    this.#fail(reason);
+    this.#controller?.abort(reason);
+  }
+
+  /** Holds the body until it ends. If `admit` refuses a chunk or patience runs out, it pauses and says why. */
+  gather<Reason extends string>(
+    admit: (length: number) => Reason | undefined,
+    { totalMs, idleMs }: Patience,
+  ): Promise<Reason | 'too-slow' | undefined> {
+    return new Promise((resolve, reject) => {
+      let admitted = 0;
+      let total: NodeJS.Timeout | undefined;
+      let idle: NodeJS.Timeout | undefined;
+      const stop = (reason?: Reason | 'too-slow'): void => {
+        clearTimeout(total);
+        clearTimeout(idle);
+        this.#changed = () => {};
+        if (reason) this.#controller?.pause();
+        if (this.#problem) reject(this.#problem);
+        else resolve(reason);
+      };
+      this.#changed = () => {
+        let refusal: Reason | undefined;
+        while (!refusal && admitted < this.held.length) refusal = admit((this.held[admitted++] as Buffer).length);
+        if (refusal || this.#problem || this.#trailers) return stop(refusal);
+        total ??= setTimeout(stop, totalMs, 'too-slow');
+        if (idleMs) idle = idle?.refresh() ?? setTimeout(stop, idleMs, 'too-slow');
+      };
+      this.#changed();
+    });
+  }
+
+  /** Writes what is held, calls `replayed` once that has left our memory, and streams the rest with back-pressure. */
+  pipe(response: ServerResponse, replayed?: () => void): Promise<void> {
+    return new Promise((resolve, reject) => {
+      let flushed = replayed;
+      this.#changed = () => {
+        let room = true;
+        const chunks = this.held.splice(0);
+        for (const [at, chunk] of chunks.entries())
+          room = response.write(chunk, at === chunks.length - 1 ? flushed : undefined);
+        flushed = undefined;
+        if (this.#problem) return reject(this.#problem);
+        if (!this.#trailers) return room ? this.#controller?.resume() : this.#controller?.pause();
+        if (this.#trailers.length > 0) response.addTrailers(pairsOf(this.#trailers));
+        response.end();
+        resolve();
+      };
+      if (!this.#trailers) response.on('drain', () => this.#controller?.resume());
+      // An event stream's client must see the headers before the first event.
+      if (!this.#trailers && this.held.length === 0) response.write(Buffer.alloc(0));
+      this.#changed();
+    });
+  }
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.#controller = controller;
+    if (this.#problem) controller.abort(this.#problem);
+  }
+
+  onResponseStart(controller: Dispatcher.DispatchController, status: number, _: unknown, statusText = ''): void {
+    if (status < 200) return;
+    this.#retry = undefined;
+    this.#started?.({ status, statusText, headers: textOf(controller.rawHeaders) });
+    this.#started = undefined;
+  }
+
+  onResponseData(_: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (chunk.length === 0) return;
+    this.held.push(chunk);
+    this.received += chunk.length;
+    this.#changed();
+  }
+
+  onResponseEnd(controller: Dispatcher.DispatchController): void {
+    this.#trailers = textOf(controller.rawTrailers);
+    this.#changed();
+  }
+
+  onResponseError(_: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
+    if (this.#problem) return;
+    const retry = this.#retry;
+    this.#retry = undefined;
+    if (retry && STALE.includes(error.code ?? '')) retry();
+    else this.#fail(this.#explain(error));
+  }
+
+  #explain(error: NodeJS.ErrnoException): Problem {
+    if (error instanceof Problem) return error;
+    if (error.code === 'UND_ERR_HEADERS_TIMEOUT') {
+      return new Problem('upstream-timeout', `${this.#name} did not start its response within response-timeout.`);
+    }
+    if (error.code === 'UND_ERR_INVALID_ARG')
+      return new Problem('bad-request', `The request cannot be sent: ${error.message}.`);
+    const when = this.#started ? 'before it answered' : `after ${this.received} bytes of its response`;
+    return new Problem('upstream-broken', `The connection to ${this.#name} failed ${when}: ${error.message}.`);
+  }
+
+  #fail(problem: Problem): void {
+    this.#problem = problem;
+    this.#failed(problem);
+    this.#changed();
+  }
+}
