@@ -34,6 +34,7 @@ rules:
     drop:
       - <display>
       - "**": [thumbnail, family_friendly, mutated_by_goggles, is_source_local, is_source_both]
-      - "*.results": [type, subtype, is_live, language, meta_url, profile.url, profile.long_name, deep_results.buttons]
+      - "*.results": [type, subtype, language, meta_url, profile.url, profile.long_name, deep_results.buttons]
+      - web.results.is_live
       - results.type
     narrow: { query: <query> }

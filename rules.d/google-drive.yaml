@@ -1,0 +1,36 @@
+# https://developers.google.com/workspace/drive/api/reference/rest/v3
+# Other Google APIs share the host, so every rule names a path. Version 3 sends little unless `fields` asks for it, and
+# what it asks for is never cut; version 2 sends everything.
+version: 1
+name: google-drive
+hosts: [www.googleapis.com]
+links: [nextLink]
+
+shapes:
+  pictures: ["**": [iconLink, thumbnailLink, photoLink, picture]]
+  userMaps: ["**": [properties, appProperties, labelInfo]]
+  bookkeeping: [kind, etag, selfLink, embedLink, capabilities, userPermission, ownerNames, lastModifyingUserName,
+    spaces, hasThumbnail, thumbnailVersion, "*": [kind, selfLink, parentLink, permissionId]]
+
+rules:
+  - id: noise
+    match: { path: /drive/** }
+    drop: <pictures>
+    except: <userMaps>
+
+  - id: media
+    match: { path: [/drive/:version/files/:id, /drive/:version/files/:id/revisions/:revision], query: { alt: media } }
+    raw: true
+
+  - id: export
+    match: { path: [/drive/:version/files/:id/export, /download/drive/**] }
+    raw: true
+
+  - id: files
+    level: lean
+    match:
+      path: [/drive/:version/files, /drive/:version/files/:id]
+      shape: { kind: ["drive#fileList", "drive#file"] }
+    expect: [mimeType, files.mimeType, items.mimeType]
+    drop: [<pictures>, files.<bookkeeping>, items.<bookkeeping>]
+    except: <userMaps>

@@ -1,0 +1,28 @@
+# https://github.com/HackerNews/API and https://hn.algolia.com/api
+version: 1
+name: hackernews
+hosts: [hacker-news.firebaseio.com, hn.algolia.com]
+basePaths: [/api/v1]
+
+shapes:
+  diagnostics: [hits._highlightResult, hits._snippetResult, processingTimingsMS]
+
+rules:
+  # The Firebase API has nothing to cut. Algolia repeats every matched field, with highlighting.
+  - id: noise
+    drop: <diagnostics>
+
+  # `created_at_i` stays: it is how to page past the first thousand hits.
+  - id: search
+    level: lean
+    match: { path: [/search, /search_by_date] }
+    expect: hits.objectID
+    drop: [<diagnostics>, params, "*TimeMS", exhaustive, exhaustiveTypo, hits: [children, updated_at]]
+    dropEmpty: hits.*
+
+  - id: thread
+    level: lean
+    match: { path: /items/:id }
+    expect: children
+    drop: ["**.children": [created_at_i, story_id]]
+    dropEmpty: ["**": [title, url, text, points, options]]

@@ -1,0 +1,66 @@
+# https://developers.notion.com/reference/intro
+# Users choose the keys of `properties`, so no path here uses `**`: a column may well be called "color" or "icon".
+version: 1
+name: notion
+hosts: [api.notion.com]
+basePaths: [/v1]
+
+shapes:
+  # Each of these lists what is cut. In a run of rich text, `plain_text` and `href` repeat what `text` holds.
+  run: [type, text, annotations]
+  option: [id, color]
+  person: [object, avatar_url]
+  value: [title.<run>, rich_text.<run>, select.<option>, multi_select.<option>, status.<option>, people.<person>,
+    created_by.<person>, last_edited_by.<person>, rollup.array.<value>]
+  page: [title.<run>, description.<run>, cover, created_by.<person>, last_edited_by.<person>, "properties.*.<value>"]
+  row: [<page>, icon, created_by, last_edited_by, is_locked, parent.type, "properties.*.id"]
+  block: ["*.rich_text.<run>", "*.caption.<run>", table_row.cells.<run>, "*.color", created_by, last_edited_by]
+  unset: [public_url, icon, title.href, description.href, "*.rich_text.href", "*.caption.href", table_row.cells.href,
+    "properties.*": [title.href, rich_text.href, date.end, date.time_zone]]
+
+rules:
+  # Styling stays at this level, because it is written back when a block or a page is copied.
+  - id: noise
+    drop:
+      - avatar_url
+      - results.avatar_url
+      - "properties.*": [people.avatar_url, created_by.avatar_url, last_edited_by.avatar_url]
+      - "results.properties.*": [people.avatar_url, created_by.avatar_url, last_edited_by.avatar_url]
+
+  - id: search
+    level: lean
+    match: { method: POST, path: /search, shape: { object: list, type: "page_or_data*" } }
+    expect: results.last_edited_time
+    drop: [request_id, results.<row>]
+    dropEmpty: results.<unset>
+
+  # Every row's parent is the database that was asked, unless that is a wiki, whose pages nest.
+  - id: query
+    level: lean
+    match: { method: POST, path: [/databases/:id/query, /data_sources/:id/query] }
+    expect: results.properties
+    drop: [request_id, results: [<row>, parent.database_id, parent.data_source_id]]
+    dropEmpty: [results.<unset>, results.parent]
+
+  - id: page
+    level: lean
+    match:
+      path: [/pages/:id, /databases/:id, /data_sources/:id]
+      shape: { object: [page, database, data_source], last_edited_time: "*", parent.type: "*" }
+    expect: last_edited_time
+    drop: [request_id, <page>]
+    dropEmpty: <unset>
+
+  - id: blocks
+    level: lean
+    match: { path: [/blocks/:id, /blocks/:id/children], shape: { object: list, results.object: block } }
+    expect: [has_children, results.has_children]
+    drop: [request_id, <block>, results: [<block>, parent, created_time, last_edited_time]]
+    dropEmpty: [<unset>, results.<unset>]
+
+  - id: comments
+    level: lean
+    match: { path: /comments }
+    expect: results.discussion_id
+    drop: [request_id, results.rich_text.<run>]
+    dropEmpty: results.rich_text.href

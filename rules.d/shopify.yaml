@@ -1,0 +1,58 @@
+# https://shopify.dev/docs/api/admin-rest
+version: 1
+name: shopify
+hosts: ["*.myshopify.com"]
+
+shapes:
+  # Below a resource, the GraphQL id only spells `id` another way.
+  nestedGraphqlIds: "*.*.**.admin_graphql_api_id"
+  customer: [id, email, phone, first_name, last_name, state, note, tags, orders_count, total_spent]
+  address: [name, first_name, last_name, company, address1, address2, city, province, province_code, zip, country,
+    country_code, phone]
+  # A `*_set` gives the amount beside it twice more, in the shop's currency and the buyer's. Shipping has only its set,
+  # and the set of the total shows what the buyer was charged.
+  orderNoise: [token, cart_token, checkout_token, checkout_id, client_details, device_id, landing_site_ref,
+    "current_*_set", subtotal_price_set, total_discounts_set, total_line_items_price_set, total_tax_set,
+    "total_cash_rounding_*", "*.**": [price_set, pre_tax_price_set, discounted_price_set, total_discount_set,
+    subtotal_set, total_tax_set, receipt]]
+  lineReference: [id, product_id, variant_id, sku, title, name, quantity, price]
+  # Text that is absent, as opposed to a list that is empty.
+  unset: ["*_id", "*_at", "*_url", "*_site", "*_identifier", reference, company, address2, phone, note, sku, vendor,
+    barcode, alt, option2, option3, template_suffix, variant_title]
+
+rules:
+  - id: noise
+    drop: <nestedGraphqlIds>
+    except: ["**.properties", "**.note_attributes", "**.receipt", "**.value"]
+
+  - id: orders
+    level: lean
+    match: { path: [/admin/**/orders.json, /admin/**/orders/*.json] }
+    expect: "order*.financial_status"
+    drop: [<nestedGraphqlIds>, "order*.<orderNoise>"]
+    dropEmpty: "**.<unset>"
+    narrow:
+      "order*.customer": <customer>
+      "order*.*_address": <address>
+      "order*.fulfillments.line_items": <lineReference>
+      "order*.refunds.refund_line_items.line_item": <lineReference>
+    except: ["**.properties", "**.note_attributes"]
+
+  - id: products
+    level: lean
+    match: { path: [/admin/**/products.json, /admin/**/products/*.json] }
+    expect: "product*.variants"
+    drop:
+      - <nestedGraphqlIds>
+      - "product*": ["*.product_id", variants: [created_at, updated_at, grams, old_inventory_quantity]]
+    dropEmpty: "**.<unset>"
+    narrow: { "product*.image*": [id, src, alt, variant_ids] }
+
+  - id: customers
+    level: lean
+    match: { path: [/admin/**/customers.json, /admin/**/customers/*.json] }
+    expect: ["customer*.verified_email", "customer*.orders_count"]
+    dropEmpty: "**.<unset>"
+    narrow:
+      "customer*.addresses": [id, default, <address>]
+      "customer*.default_address": [id, <address>]
