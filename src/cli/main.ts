@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { Problem, UsageError } from '../http/errors.ts';
 import { type Context, resolveSettings } from './resolve-settings.ts';
 import { flagOf, type Group, SETTING_ENTRIES } from './settings.ts';
+import { SHELLS } from './shells.ts';
 import { VERSION } from './version.ts';
 
 /** A command's own flags and its arguments. The settings among its flags arrive in the context. */
@@ -14,6 +15,7 @@ export interface Invocation<Flags = object> extends Context {
 type Action = (invocation: Invocation<never>) => Promise<number | undefined>;
 
 const HEADINGS: Partial<Record<Group, string>> = {
+  address: 'Listening:',
   listen: 'Listening:',
   upstream: 'Reaching upstreams:',
   proxy: 'Limits:',
@@ -46,8 +48,48 @@ function buildProgram(): Command {
     .description('Trims JSON API responses in flight, so that AI agents spend their context on facts.')
     .version(VERSION)
     .enablePositionalOptions()
-    .exitOverride();
+    .exitOverride()
+    .addHelpText(
+      'after',
+      `\nExamples:\n  prunewire demo\n  prunewire run -- claude\n  prunewire serve\n  prunewire help serve`,
+    );
 
+  const proxying: Group[] = ['rules', 'level', 'upstream', 'proxy', 'store', 'tools', 'log'];
+  define(
+    program.command('serve').description('Run the proxy'),
+    [...proxying, 'address', 'listen'],
+    ['prunewire serve', 'prunewire serve --level lean --mount 8788=https://api.acme.test', 'prunewire serve --dry-run'],
+    async () => (await import('./commands/serve.ts')).serve,
+  );
+  define(
+    program
+      .command('run')
+      .description('Run a command behind a private proxy')
+      .argument('<COMMAND...>')
+      .passThroughOptions(),
+    proxying,
+    ['prunewire run -- claude', 'prunewire run --level lean --log-file proxy.log -- python agent.py'],
+    async () => (await import('./commands/run.ts')).run,
+  );
+  define(
+    program
+      .command('env')
+      .description("Print the variables that send a shell's programs through a running proxy")
+      .addOption(new Option('--shell <SHELL>', 'By default, from SHELL').choices(SHELLS)),
+    ['rules', 'address'],
+    [
+      'eval "$(prunewire env)"',
+      'prunewire env --shell fish | source',
+      'prunewire env --shell powershell | Out-String | Invoke-Expression',
+    ],
+    async () => (await import('./commands/env.ts')).env,
+  );
+  define(
+    program.command('stats').description('Show what has been saved').option('--json', 'As JSON'),
+    [],
+    ['prunewire stats', 'prunewire stats --json | jq .tokensSaved'],
+    async () => (await import('./commands/stats.ts')).stats,
+  );
   define(
     program
       .command('prune')

@@ -4,7 +4,7 @@ import { parseProxyUrl } from '../upstream/upstream-proxy.ts';
 import * as as from './values.ts';
 
 /** Which commands have a flag for a setting. */
-export type Group = 'rules' | 'level' | 'listen' | 'upstream' | 'proxy' | 'store' | 'tools' | 'log';
+export type Group = 'rules' | 'level' | 'address' | 'listen' | 'upstream' | 'proxy' | 'store' | 'tools' | 'log';
 
 export interface Setting<Value = unknown> {
   group: Group;
@@ -45,17 +45,17 @@ function list<Value>(group: Group, argument: string, parse: as.Parser<Value>, ab
 export const SETTINGS = {
   rules: list('rules', 'DIR', as.text, 'A further folder of rule packs'),
   level: one('level', 'LEVEL', as.oneOf(LEVELS), 'safe', 'How much to cut for general clients: off, safe or lean'),
+  dryRun: one('level', '', as.yesOrNo, 'false', 'Change no response, and report what would have been saved'),
 
-  port: one('listen', 'PORT', as.wholeNumber(0, 65_535), '8787', 'The port to listen on; 0 picks a free one'),
-  host: optional('listen', 'ADDR', as.text, 'The address to listen on, instead of 127.0.0.1 and ::1'),
+  port: one('address', 'PORT', as.wholeNumber(0, 65_535), '8787', 'The port to listen on; 0 picks a free one'),
+  host: optional('address', 'ADDR', as.text, 'The address to listen on, instead of 127.0.0.1 and ::1'),
   mount: list('listen', 'PORT=URL', as.mount, 'Serve one upstream at the root of another port'),
   publicUrl: optional('listen', 'URL', as.baseUrl, 'Our address as clients see it, for markers and links'),
   serverName: list('listen', 'HOST', as.text, 'A further name that clients may call this server by'),
-  token: optional('listen', 'TOKEN', as.secret, 'Turns on authentication. Prefer the variable: flags show in process lists'),
-  caCert: optional('listen', 'FILE', as.text, "The CA's certificate, instead of the one made at first start"),
+  token: optional('address', 'TOKEN', as.secret, 'Turns on authentication. Prefer the variable: flags show in process lists'),
+  caCert: optional('address', 'FILE', as.text, "The CA's certificate, instead of the one made at first start"),
   caKey: optional('listen', 'FILE', as.text, "That CA's private key"),
   handleKey: optional('listen', 'KEY', as.secret, "The key that handles are made with; by default derived from the CA's key"),
-  dryRun: one('listen', '', as.yesOrNo, 'false', 'Change no response, and report what would have been saved'),
   drainTimeout: one('listen', 'TIME', as.duration, '10s', 'How long requests may finish after SIGTERM'),
 
   connectTo: list('upstream', 'HOST:PORT:ADDR:PORT', parseConnectTo, 'Dial another address for a host, as in curl'),
@@ -72,7 +72,7 @@ export const SETTINGS = {
   bufferIdle: one('proxy', 'TIME', as.duration, '2s', 'The silence after which a body of unknown length streams through'),
   maxWriteCheck: one('proxy', 'SIZE', as.bodySize, '8MiB', 'The largest JSON write that is checked for a pruned document'),
   clientTimeout: one('proxy', 'TIME', as.duration, '30s', 'How long a client may take over a handshake or its headers'),
-  uploadIdle: one('proxy', 'TIME', as.duration, '5m', 'How long an upload may stand still'),
+  stallTimeout: one('proxy', 'TIME', as.duration, '5m', 'How long a client may leave an upload, or a buffered reply, standing still'),
   maxConnections: one('proxy', 'N', as.wholeNumber(1), '10000', 'The most client connections on one listener'),
 
   store: one('store', 'URL', as.storeUrl, 'memory', 'Where originals are kept: memory, or a redis:// or rediss:// URL'),

@@ -1,4 +1,5 @@
 import { rootCertificates } from 'node:tls';
+import { parseTarget } from '../http/target.ts';
 import { MemoryStore } from '../originals/memory-store.ts';
 import type { Store } from '../originals/store.ts';
 import { Dialler, type DialOptions } from '../upstream/dialler.ts';
@@ -37,14 +38,18 @@ function rootsOf({ upstreamCa }: Settings): () => string[] {
   return () => [...new Set([...rootCertificates, ...userRoots(), ...extra])];
 }
 
+export function pointsAt(proxy: URL, isSelf: DialOptions['isSelf']): boolean {
+  const { host, port } = parseTarget(proxy.origin);
+  return isSelf?.(host, port) ?? false;
+}
+
 export function openUpstream(settings: Settings, options: Pick<DialOptions, 'reach' | 'isSelf' | 'network'>): Upstream {
-  const isOurs = ({ hostname, port }: URL): boolean =>
-    options.isSelf?.(hostname.replace(/^localhost$/, '127.0.0.1').replace(/^\[|\]$/g, ''), Number(port)) ?? false;
+  const isOurs = (proxy: URL): boolean => pointsAt(proxy, options.isSelf);
   const dialler = new Dialler({
     ...options,
     allowHosts: settings.allowHost.map((host) => host.toLowerCase()),
     connectTo: settings.connectTo,
-    proxies: upstreamProxiesOf(settings, isOurs),
+    proxies: () => upstreamProxiesOf(settings, isOurs),
     timeoutMs: settings.connectTimeout,
     roots: rootsOf(settings),
   });

@@ -19,7 +19,7 @@ export async function runJob(bytes: Buffer, job: Job, delivery: Delivery, limits
   const counted = job.budget !== undefined && bytes.length > job.budget.maxTokens;
   if (!counted && bytes.length <= INLINE_BYTES) return perform(bytes, job, delivery);
   try {
-    const result = await pool.run('perform', [bytes, counted ? job : { attempts: job.attempts }, delivery], limits);
+    const result = await pool.run('perform', [bytes, counted ? job : { ...job, budget: undefined }, delivery], limits);
     if (result.kind === 'skipped') return result;
     return { ...result, body: Buffer.from(result.body.buffer, result.body.byteOffset, result.body.length) };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Problem } from '../http/errors.ts';
 import type { Target } from '../http/target.ts';
+import type { Relink } from '../prune/links.ts';
 import { PathError, parsePath } from '../prune/paths.ts';
 import type { PlanSpec } from '../prune/plan.ts';
 import type { Signature } from '../prune/shape.ts';
@@ -25,6 +26,8 @@ export interface Job {
   /** The first that suits the document is used. */
   attempts: Attempt[];
   budget?: { maxTokens: number; attempts: Attempt[] };
+  /** How to rewrite the link fields of the pack that prunes it. */
+  relink?: Relink | undefined;
 }
 
 /** What is known about a document before it is read. */

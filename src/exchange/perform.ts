@@ -1,3 +1,4 @@
+import { rewriteLinks } from '../prune/links.ts';
 import { Plan, type PlanSpec } from '../prune/plan.ts';
 import { type Pruned, type PruneOptions, prune } from '../prune/prune.ts';
 import { recognise, type Signature } from '../prune/shape.ts';
@@ -23,7 +24,7 @@ export function planOf(spec: PlanSpec): Plan {
 const BUDGET_ALONE: Attempt = { rule: 'budget', level: 'lean', spec: {}, revision: '' };
 
 /** Uses the first attempt that suits the document. One that meets another shape steps back to the next. */
-function attemptInTurn(bytes: Buffer, attempts: Attempt[], options: PruneOptions): Performed {
+function attemptInTurn(bytes: Buffer, { attempts, relink }: Job, options: PruneOptions): Performed {
   let recognised: Set<Signature> | undefined;
   let reason: 'no-rule' | 'other-shape' = 'no-rule';
   for (const attempt of attempts) {
@@ -35,7 +36,9 @@ function attemptInTurn(bytes: Buffer, attempts: Attempt[], options: PruneOptions
       if (!attempt.signatures.some((signature) => recognised?.has(signature))) continue;
     }
     if (attempt.raw) return { kind: 'skipped', reason: 'raw-content' };
-    const result = prune(bytes, planOf(attempt.spec), options);
+    const { spec, links } = attempt;
+    const finish = relink && links?.length ? (body: Buffer): Buffer => rewriteLinks(body, links, relink) : undefined;
+    const result = prune(bytes, planOf(spec), finish ? { ...options, finish } : options);
     if (result.kind === 'pruned') return { ...result, attempt };
     if (result.reason !== 'other-shape') return result;
     reason = result.reason;
@@ -44,7 +47,7 @@ function attemptInTurn(bytes: Buffer, attempts: Attempt[], options: PruneOptions
 }
 
 export function perform(bytes: Buffer, job: Job, delivery: Delivery): Performed {
-  return attemptInTurn(bytes, job.attempts, delivery);
+  return attemptInTurn(bytes, job, delivery);
 }
 
 /** As `perform`, and if the result does not fit: `lean`, then shorter text, then fewer items. */
@@ -52,6 +55,7 @@ export function performWithin(bytes: Buffer, job: Job, delivery: Delivery, fits:
   const plain = perform(bytes, job, delivery);
   const within = (result: Performed): boolean => fits(result.kind === 'pruned' ? result.body : bytes);
   if (within(plain)) return plain;
-  const fitted = attemptInTurn(bytes, [...(job.budget?.attempts ?? []), BUDGET_ALONE], { ...delivery, fits });
+  const attempts = [...(job.budget?.attempts ?? []), BUDGET_ALONE];
+  const fitted = attemptInTurn(bytes, { ...job, attempts }, { ...delivery, fits });
   return { ...fitted, overBudget: !within(fitted) };
 }

@@ -12,7 +12,7 @@ const RECORDS = 3;
 const twoLevels = new Plan({ watch: ['.', '*', '*.*'] });
 
 /**
- * Tells whether a valid document's root is a map of data, in which the marker would pass for one more entry: every key
+ * Tells whether a document's root is a map of data, in which the marker would pass for one more entry: every key
  * looks like data, or every value is an object with the same keys.
  */
 export function isDataMap(bytes: Buffer): boolean {

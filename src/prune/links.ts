@@ -1,15 +1,33 @@
-import type { Finder } from './finder.ts';
+import { Finder } from './finder.ts';
 import { noLosses } from './marker.ts';
 import { applySplices, type Splice } from './splices.ts';
 import { isString, scalarOf } from './walk.ts';
 
-/** Replaces the strings that `fields` finds with what `rewrite` returns for them. */
-export function rewriteLinks(bytes: Buffer, fields: Finder, rewrite: (url: string) => string): Buffer {
+/** URLs that start with any of `from`, which are in lower case up to their paths, are to start with `to`. */
+export interface Relink {
+  from: string[];
+  to: string;
+}
+
+export function relinked(url: string, { from, to }: Relink): string {
+  const lower = url.replace(/^[^/]*\/\/[^/?#]*/, (origin) => origin.toLowerCase());
+  const prefix = from.find((each) => lower.startsWith(each) && /^([/?#]|$)/.test(url.slice(each.length)));
+  // Dot segments would climb out of `to`.
+  if (!prefix || /\/(\.|%2e){2}([/\\?#]|$)/i.test(url.split('?')[0] as string)) return url;
+  return to + url.slice(prefix.length).replace(/^(?=[?#])/, '/');
+}
+
+const finders = new WeakMap<string[], Finder>();
+
+/** Rewrites the URLs at some paths of a valid document. */
+export function rewriteLinks(bytes: Buffer, paths: string[], relink: Relink): Buffer {
+  const finder = finders.get(paths) ?? new Finder(paths);
+  finders.set(paths, finder);
   const splices: Splice[] = [];
-  fields.find(bytes, (_, span) => {
+  finder.find(bytes, (_, span) => {
     if (!isString(bytes, span)) return;
     const url = scalarOf(bytes, span);
-    const rewritten = rewrite(url);
+    const rewritten = relinked(url, relink);
     if (rewritten !== url) splices.push({ start: span.start, end: span.end, text: JSON.stringify(rewritten) });
   });
   return splices.length === 0 ? bytes : applySplices(bytes, splices, noLosses());

@@ -1,7 +1,7 @@
 import { type Draft, fitBudget } from './budget.ts';
 import { isDataMap } from './data-map.ts';
 import { applyEdits, hasEdits } from './edits.ts';
-import { describeLosses, noLosses, withMarker } from './marker.ts';
+import { describeLosses, type Losses, noLosses, withMarker } from './marker.ts';
 import { Plan } from './plan.ts';
 import { type ScanFailure, type Scanned, scan } from './scanner.ts';
 
@@ -15,6 +15,8 @@ export interface PruneOptions {
   fits?(body: Buffer): boolean;
   /** The caller can deliver the marker beside the body, so a document with no place for one may still be pruned. */
   markerAside?: boolean;
+  /** A last change to the body. It counts towards the budget, and towards never growing. */
+  finish?(body: Buffer): Buffer;
 }
 
 export interface Pruned {
@@ -39,36 +41,38 @@ export function faultIn(bytes: Buffer): ScanFailure | undefined {
 
 /** Prunes JSON or JSON Lines. The result is minified, marked, and smaller than the input; otherwise there is a reason. */
 export function prune(bytes: Buffer, plan: Plan, options: PruneOptions = {}): PruneResult {
-  const { recovery, fits, markerAside } = options;
+  const { fits, markerAside } = options;
+  const place = !isDataMap(bytes);
   const scanned = scan(bytes, plan);
   if (typeof scanned === 'string') return skipped(scanned);
   if (scanned.marked) return skipped('already-pruned');
   const { keep, expect } = plan.spec;
   if ((keep ?? expect) && (!scanned.expected || (keep && scanned.hollow))) return skipped('other-shape');
 
-  const losses = { ...noLosses(), fields: scanned.cuts > 0 };
-  const finish = (from: Scanned, done: Draft['losses'], place: boolean): Pruned => {
-    const text = describeLosses(done);
-    const marker = text && recovery ? `${text}; ${recovery}` : text;
-    if (marker && place && from.markerAt >= 0) return { kind: 'pruned', body: withMarker(from, marker) };
-    return { kind: 'pruned', body: Buffer.from(from.output), ...(marker && { aside: marker }) };
-  };
-
+  const losses = noLosses();
+  losses.fields = scanned.cuts > 0;
   let result: Pruned;
   if (!hasEdits(plan) && !fits) {
     if (!losses.fields) return skipped('nothing-to-cut');
-    result = finish(scanned, losses, true);
-    // The check scans too, which takes back the borrowed output.
-    if (isDataMap(bytes)) result = finish(scan(bytes, plan) as Scanned, losses, false);
+    result = marked(scanned, losses, place, options);
   } else {
+    const markedDraft = (draft: Draft): Pruned =>
+      marked(scan(draft.bytes, EMPTY_PLAN) as Scanned, draft.losses, place, options);
     const filtered = Buffer.from(scanned.output);
-    const place = !isDataMap(bytes);
-    const finishDraft = (draft: Draft): Pruned => finish(scan(draft.bytes, EMPTY_PLAN) as Scanned, draft.losses, place);
     const edited = { bytes: hasEdits(plan) ? applyEdits(filtered, plan, losses) : filtered, losses };
-    result = finishDraft(edited);
-    if (fits && !fits(result.body)) result = finishDraft(fitBudget(edited, (draft) => fits(finishDraft(draft).body)));
+    result = markedDraft(edited);
+    if (fits && !fits(result.body)) result = markedDraft(fitBudget(edited, (draft) => fits(markedDraft(draft).body)));
     else if (describeLosses(losses) === '' && (!fits || fits(bytes))) return skipped('nothing-to-cut');
   }
   if (result.aside && !markerAside) return skipped('no-marker-place');
   return result.body.length + (result.aside?.length ?? 0) < bytes.length ? result : skipped('no-saving');
+}
+
+/** The body for a scan's output. Where a budget was met by leaving out whitespace alone, there is nothing to mark. */
+function marked(scanned: Scanned, losses: Losses, place: boolean, { recovery, finish }: PruneOptions): Pruned {
+  const text = describeLosses(losses);
+  const marker = text && recovery ? `${text}; ${recovery}` : text;
+  const inside = marker !== '' && place && scanned.markerAt >= 0;
+  const body = inside ? withMarker(scanned, marker) : Buffer.from(scanned.output);
+  return { kind: 'pruned', body: finish?.(body) ?? body, aside: inside || marker === '' ? undefined : marker };
 }

@@ -43,7 +43,8 @@ export interface DialOptions {
   /** Hosts that get `local` reach whatever `reach` is. `*.acme.test` covers subdomains. */
   allowHosts: string[];
   connectTo: ConnectTo[];
-  proxies: UpstreamProxies;
+  /** Asked at the first dial, by when it is known where we ourselves listen. */
+  proxies(): UpstreamProxies;
   timeoutMs: number;
   /** The certificates to trust in PEM, or undefined for Node's own. Read when TLS is first needed. */
   roots(): string[] | undefined;
@@ -63,6 +64,7 @@ export class Dialler {
   readonly #options: DialOptions;
   readonly #network: Network;
   readonly #pending = new Map<string, number>();
+  #proxies: UpstreamProxies | undefined;
   #secureContext: tls.SecureContext | undefined;
 
   constructor(options: DialOptions) {
@@ -117,7 +119,8 @@ export class Dialler {
     const real = { host: redirected?.host ?? destination.host, port: redirected?.port ?? destination.port };
     // An address that the operator named is their choice, and is not judged.
     const judge = (addresses: string[]): string[] => (redirected?.host ? addresses : this.#judge(real.host, addresses));
-    const proxy = proxyFor(this.#options.proxies, destination, scheme);
+    this.#proxies ??= this.#options.proxies();
+    const proxy = proxyFor(this.#proxies, destination, scheme);
     if (!proxy) return connect(judge(await this.#resolve(real.host)), real.port);
 
     // The company's proxy resolves the name itself. What it resolves to here, if anything, is judged all the same.

@@ -1,0 +1,17 @@
+import { clientEnvironment } from '../client-environment.ts';
+import { ruleFoldersOf } from '../home.ts';
+import type { Invocation } from '../main.ts';
+import { healthAt, readCa, servingUrl } from '../serving.ts';
+import { assignment, type Shell, usersShell } from '../shells.ts';
+import { loadRulesAloud, print, warn } from '../terminal.ts';
+
+export async function env(invocation: Invocation<{ shell?: Shell }>): Promise<undefined> {
+  const { settings, home, flags } = invocation;
+  const url = servingUrl(invocation);
+  const ca = readCa(invocation);
+  if (!(await healthAt(url)))
+    warn(`nothing answers at ${url}. Until "prunewire serve" does, these settings cut the shell off.`);
+  const rules = await loadRulesAloud(ruleFoldersOf(home, settings.rules));
+  const variables = clientEnvironment(home.state, { url, token: settings.token, ca, rules });
+  print(...Object.entries(variables).map(([name, value]) => assignment(flags.shell ?? usersShell(), name, value)));
+}

@@ -1,0 +1,65 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { constants, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isatty } from 'node:tty';
+import spawn from 'cross-spawn';
+import { Authority } from '../../proxy/authority.ts';
+import { describeSummary, summarise } from '../../report/summary.ts';
+import { bundleFileIn, clientEnvironment } from '../client-environment.ts';
+import { ruleFoldersOf, totalsFolderOf } from '../home.ts';
+import type { Invocation } from '../main.ts';
+import { startProxyWith } from '../start.ts';
+import { warn } from '../terminal.ts';
+
+const FROM_KEYS: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
+const PASSED_ON: NodeJS.Signals[] = [...FROM_KEYS, 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'];
+const MAX_WARNINGS = 5;
+
+/** Runs the command on our terminal until it ends, and says how it did. */
+function runCommand([command = '', ...args]: string[], env: NodeJS.ProcessEnv): Promise<number | NodeJS.Signals> {
+  const child = spawn(command, args, { stdio: 'inherit', env });
+  // A terminal signals its whole foreground group, and the command would take a second Ctrl-C for impatience.
+  const onTerminal = [0, 1, 2].some(isatty);
+  for (const signal of PASSED_ON)
+    process.on(signal, () => (onTerminal && FROM_KEYS.includes(signal)) || child.kill(signal));
+  return new Promise((resolve) => {
+    child.on('exit', (code, signal) => resolve(signal ?? code ?? 1));
+    child.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+      warn(code === 'ENOENT' ? `${command}: command not found` : `cannot run ${command}: ${message}`);
+      resolve(code === 'ENOENT' ? 127 : 126);
+    });
+  });
+}
+
+export async function run({ settings, home, args }: Invocation): Promise<number> {
+  const folder = mkdtempSync(join(tmpdir(), 'prunewire-'));
+  const warnings = new Set<string>();
+  let ending: number | NodeJS.Signals;
+  try {
+    const authority = await Authority.ephemeral();
+    const { url, services, close } = await startProxyWith({
+      // What is set up for `serve` must not make a private proxy public, or take its ports.
+      settings: { ...settings, host: '127.0.0.1', port: 0, mount: [], publicUrl: undefined },
+      authority,
+      folders: ruleFoldersOf(home, settings.rules),
+      totalsFolder: totalsFolderOf(home),
+      bundleFile: bundleFileIn(folder),
+      quiet: true,
+      // The screen is the command's until it ends.
+      onWarning: (message) => warnings.size < MAX_WARNINGS && warnings.add(message),
+    });
+    const access = { url, token: settings.token, ca: authority.certificate, rules: services.rules() };
+    ending = await runCommand(args, { ...process.env, ...clientEnvironment(folder, access) });
+    await close(100);
+    warnings.forEach(warn);
+    warn(describeSummary(summarise(services.reporter.savings.rows), settings.dryRun));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+  setTimeout(process.exit, 500).unref();
+  if (typeof ending === 'number') return ending;
+  // A shell stops a loop or a script only if the command died of the interrupt, rather than exiting after it.
+  if (ending === 'SIGINT' || ending === 'SIGTERM' || ending === 'SIGHUP')
+    process.removeAllListeners(ending).kill(process.pid, ending);
+  return 128 + constants.signals[ending];
+}

@@ -1,0 +1,133 @@
+import { createWriteStream, openSync } from 'node:fs';
+import { BufferPool } from '../exchange/buffers.ts';
+import type { Services } from '../exchange/exchange.ts';
+import type { Attempt } from '../exchange/job.ts';
+import { UsageError } from '../http/errors.ts';
+import { handleMaker } from '../originals/handles.ts';
+import type { Authority } from '../proxy/authority.ts';
+import { Listeners } from '../proxy/listeners.ts';
+import { ProxyServer } from '../proxy/proxy.ts';
+import { type Log, openLog } from '../report/log.ts';
+import { Reporter } from '../report/reporter.ts';
+import { type RuleFolders, watchRules } from '../rules/load.ts';
+import type { Network } from '../upstream/dialler.ts';
+import { isLoopback } from '../upstream/guard.ts';
+import type { Settings } from './settings.ts';
+import { VERSION } from './version.ts';
+import { openStore, openUpstream, pointsAt } from './wiring.ts';
+
+export interface StartOptions {
+  settings: Settings;
+  folders: RuleFolders;
+  authority: Authority;
+  /** Where the savings totals go. Without it, they end with the process. */
+  totalsFolder?: string;
+  /** Log only to `log-file`, if there is one, and never to stderr. */
+  quiet?: boolean;
+  onWarning?(message: string): void;
+  /** The file of roots that clients are given, for advice to one that rejects our certificate. */
+  bundleFile?: string;
+  network?: Network;
+}
+
+export interface Started {
+  url: string;
+  mounts: string[];
+  services: Services;
+  close(drainMs?: number): Promise<void>;
+}
+
+function logOf({ logLevel, logFile }: Settings, quiet: boolean): Log {
+  const stream = logFile ? createWriteStream('', { fd: openSync(logFile, 'a', 0o600) }) : process.stderr;
+  const readable = !logFile && process.stderr.isTTY;
+  return openLog({
+    level: quiet && !logFile ? 'silent' : logLevel,
+    stream,
+    readable,
+    colour: readable && process.stderr.hasColors(),
+  });
+}
+
+function adviceFor(setting: string | undefined, bundle = 'a file of your roots and our ca.pem'): string {
+  if (setting === 'WGETRC') return `Put "ca_certificate = ${bundle}" in the file that WGETRC names.`;
+  if (setting) return `Set ${setting} to ${bundle}.`;
+  return (
+    `Set the CA variable that it reads to ${bundle}: CURL_CA_BUNDLE, REQUESTS_CA_BUNDLE, NODE_EXTRA_CA_CERTS or, for ` +
+    'most others, SSL_CERT_FILE. If it pins its certificates, add the host to NO_PROXY.'
+  );
+}
+
+/** Wires up a proxy and starts it. */
+export async function startProxyWith(options: StartOptions): Promise<Started> {
+  const { settings, authority, network } = options;
+  const shared = settings.host !== undefined && !isLoopback(settings.host);
+  if (shared && !settings.token) {
+    throw new UsageError(`Listening on ${settings.host} would let others use the proxy. Set PRUNEWIRE_TOKEN first.`);
+  }
+  const closers: (() => unknown)[] = [];
+  const closeAll = async (): Promise<void> => {
+    for (const close of closers.splice(0).reverse()) await close();
+  };
+  try {
+    const log = logOf(settings, options.quiet ?? false);
+    const reporter = new Reporter<Attempt>(log.logger, options.totalsFolder, options.onWarning);
+    const warn = (message: string): void => reporter.warn(message);
+    closers.push(log.flush, () => reporter.savings.close());
+
+    const rules = await watchRules(options.folders, (result) => {
+      if (result instanceof Error)
+        return warn(`The rules were not reloaded, and the last good set stays: ${result.message}`);
+      reporter.inform('The rules were reloaded');
+      result.notices.forEach(warn);
+    });
+    closers.push(rules.stop);
+    rules.current.notices.forEach(warn);
+
+    const listeners = new Listeners();
+    const isSelf = (host: string, port: number): boolean => listeners.find({ host, port }) !== undefined;
+    const upstream = openUpstream(settings, { reach: shared ? 'public' : 'local', isSelf, network });
+    const store = await openStore(settings, warn);
+    closers.push(
+      () => store.close(),
+      () => upstream.close(),
+    );
+
+    const handleOf = handleMaker(settings.handleKey ?? authority.secret);
+    const buffers = new BufferPool(settings.maxBuffered);
+    const { workTimeout } = settings;
+    const services: Services = {
+      rules: () => rules.current,
+      upstream,
+      store,
+      handleOf,
+      buffers,
+      reporter,
+      settings,
+      workTimeout,
+    };
+    const proxy = new ProxyServer({
+      services,
+      listeners,
+      settings,
+      authority,
+      version: VERSION,
+      trustAdvice: (setting) => adviceFor(setting, options.bundleFile),
+    });
+    closers.push(() => listeners.stop());
+    const close = async (drainMs = settings.drainTimeout): Promise<void> => {
+      await proxy.close(drainMs);
+      await closeAll();
+    };
+    const urls = await proxy.listen();
+    const { upstreamProxy } = settings;
+    if (upstreamProxy instanceof URL && pointsAt(upstreamProxy, isSelf)) {
+      throw new UsageError(
+        `--upstream-proxy ${upstreamProxy.host} is this very proxy. Name the company's proxy, or none.`,
+      );
+    }
+    return { ...urls, services, close };
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
+}

@@ -1,0 +1,52 @@
+import { readableOffer } from '../http/codings.ts';
+import { editHeaders, type HeaderList, headerOf, hopByHopIn, tokensOf } from '../http/headers.ts';
+import { deriveEtag, restoreEtags, restoreEtagsOf } from './etags.ts';
+import type { Kept } from './keep.ts';
+import type { Reason } from './reasons.ts';
+
+/** A client's headers, as they go upstream. `variant` is given if the response may be pruned. */
+export function upstreamHeaders(headers: HeaderList, variant: string | undefined): string[] {
+  const isHopByHop = hopByHopIn(headers);
+  return editHeaders(headers, (name, value) => {
+    // Host is derived from the target that was judged. Expect has been answered by our own listener.
+    if (isHopByHop(name) || name === 'host' || name === 'expect' || name.startsWith('prunewire-')) return undefined;
+    if (name === 'if-match') return restoreEtags(value);
+    if (name === 'if-none-match') return restoreEtagsOf(value, variant);
+    return name === 'accept-encoding' && variant ? readableOffer(value) : value;
+  });
+}
+
+/** An upstream's headers on a response that passes through. `reason` is given if its host is ruled. */
+export function passedHeaders(headers: HeaderList, reason: Reason | undefined): string[] {
+  const isHopByHop = hopByHopIn(headers);
+  const passed = editHeaders(headers, (name, value) =>
+    isHopByHop(name) || (reason && name.startsWith('prunewire-')) ? undefined : value,
+  );
+  if (reason) passed.push('Prunewire-Status', `skipped; reason=${reason}`);
+  return passed;
+}
+
+/** Headers that describe the original's bytes, or would let a cache take the pruned body for them. */
+const OF_THE_ORIGINAL =
+  /^(content-(length|encoding|md5)|last-modified|expires|accept-ranges|surrogate-control|x-goog-hash|x-amz-checksum-.*|prunewire-.*|(.*-)?(digest|cache-control))$/;
+
+/** An upstream's headers on a pruned response, or on a 304 that confirms one. */
+export function variantHeaders(headers: HeaderList, variant: string): string[] {
+  const isHopByHop = hopByHopIn(headers);
+  const edited = editHeaders(headers, (name, value) => {
+    if (isHopByHop(name) || OF_THE_ORIGINAL.test(name)) return undefined;
+    return name === 'etag' ? deriveEtag(value, variant) : value;
+  });
+  const noStore = tokensOf(headerOf(headers, 'cache-control')).includes('no-store');
+  edited.push('Cache-Control', noStore ? 'no-store' : 'private, no-cache');
+  return edited;
+}
+
+export function prunedHeaders(headers: HeaderList, variant: string, from: number, kept: Kept): string[] {
+  const { attempt, body, url, overBudget } = kept;
+  const status = `pruned; rule=${attempt.rule}; level=${attempt.level}; from=${from}; to=${body.length}`;
+  const edited = variantHeaders(headers, variant);
+  edited.push('Content-Length', String(body.length));
+  edited.push('Prunewire-Status', overBudget ? `${status}; over-budget` : status, 'Prunewire-Original', url);
+  return edited;
+}

@@ -1,0 +1,59 @@
+import { editHeaders, type HeaderList } from '../http/headers.ts';
+import type { Target } from '../http/target.ts';
+import { type Relink, relinked } from '../prune/links.ts';
+
+/** Headers by which an upstream would set policy for the origin that all upstreams share here. */
+const ORIGIN_WIDE = ['alt-svc', 'strict-transport-security', 'clear-site-data', 'service-worker-allowed'];
+
+/**
+ * Keeps a base-URL client on the proxy. Only URLs of the same upstream are rewritten: were a redirect to another host
+ * given our origin, the client would send its credentials there.
+ */
+export class Rebase {
+  /** The upstream's root, as the client calls it. */
+  readonly base: string;
+  readonly links: Relink;
+  readonly #target: Target;
+  readonly #root: string;
+
+  /** `root` is the part of the upstream's path that `base` stands for: empty, except for a mount with a path. */
+  constructor(target: Target, base: string, root = '') {
+    this.base = base;
+    this.#target = target;
+    this.#root = root;
+    const { scheme, origin, authority, port } = target;
+    const origins = /:\d+$/.test(authority) ? [origin] : [origin, `${scheme}://${authority}:${port}`];
+    this.links = { from: origins.map((each) => each + root), to: base };
+  }
+
+  headers(headers: HeaderList): string[] {
+    const edited = editHeaders(headers, (name, value) => {
+      if (name === 'location' || name === 'content-location') return this.#url(value);
+      if (name === 'link') return value.replace(/<([^<>]*)>/g, (_, url) => `<${this.#url(url)}>`);
+      if (name === 'set-cookie') return this.#cookie(value);
+      return ORIGIN_WIDE.includes(name) ? undefined : value;
+    });
+    edited.push('Content-Security-Policy', 'sandbox');
+    return edited;
+  }
+
+  #url(url: string): string {
+    if (/^[a-z][a-z\d+.-]*:/i.test(url)) return relinked(url, this.links);
+    // A relative reference is resolved here, where `..` cannot climb out into another upstream's prefix.
+    const { origin, path } = this.#target;
+    return URL.canParse(url, origin + path) ? relinked(new URL(url, origin + path).href, this.links) : url;
+  }
+
+  #cookie(cookie: string): string {
+    const [pair = '', ...attributes] = cookie.split(';').map((part) => part.trim());
+    const prefix = this.base.replace(/^\w+:\/\/[^/]*/, '');
+    // Over plain http a Secure cookie would never be sent back. One with a prefixed name is void without it.
+    const secure = this.base.startsWith('https:') || pair.startsWith('__');
+    const kept = attributes.flatMap((attribute) => {
+      const path = /^path\s*=\s*(\/.*)/i.exec(attribute)?.[1];
+      if (path) return `Path=${prefix}${path.startsWith(`${this.#root}/`) ? path.slice(this.#root.length) : '/'}`;
+      return /^domain\s*=/i.test(attribute) || (!secure && /^secure$/i.test(attribute)) ? [] : attribute;
+    });
+    return [pair, ...kept].join('; ');
+  }
+}

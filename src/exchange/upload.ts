@@ -1,0 +1,95 @@
+import type { IncomingMessage } from 'node:http';
+import { PassThrough, type Readable } from 'node:stream';
+import { codingOf } from '../http/codings.ts';
+import { Problem } from '../http/errors.ts';
+import { type HeaderList, headerOf, isJsonType } from '../http/headers.ts';
+import { findPruned } from '../prune/write-back.ts';
+import { join, type Lease } from './buffers.ts';
+
+export interface UploadLimits {
+  maxWriteCheck: number;
+  bufferTimeout: number;
+  stallTimeout: number;
+}
+
+/** `curl -d @file` labels JSON as a form, `fetch` as text, and many APIs take it all the same. */
+export function mayBeJson(headers: HeaderList): boolean {
+  const type = headerOf(headers, 'content-type');
+  const labelled = !type || isJsonType(type) || /^(application\/x-www-form-urlencoded|text\/plain)/i.test(type);
+  return labelled && codingOf(headerOf(headers, 'content-encoding')) === 'identity';
+}
+
+/** Throws if a write's body is, or holds, a pruned document. */
+export function refuseWriteBack(body: Buffer): void {
+  const found = findPruned(body);
+  if (!found) return;
+  const original = /https?:\/\/\S+$/.exec(found.marker?.slice(-2000) ?? '')?.[0];
+  const source = original ? `fetch the original from ${original}, or read` : 'read';
+  throw new Problem(
+    'pruned-write-back',
+    'This body is a document that Prunewire pruned, and saving it would erase what was cut. Nothing was sent. ' +
+      `To make the change, ${source} the resource again with the header "Prunewire-Level: off", and edit that.`,
+    { original },
+  );
+}
+
+/** A write this small is checked even when the buffers are full. */
+const SMALL_WRITE = 64 << 10;
+
+/** Reads a body for as long as it may be JSON to check. What it has read of any other is put back. */
+function gather(request: IncomingMessage, lease: Lease, limits: UploadLimits): Promise<Buffer[] | undefined> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    const admit = lease.admitter(Infinity);
+    let length = 0;
+    const stop = (problem?: Problem): void => {
+      clearTimeout(timer);
+      request.off('data', onData).off('end', stop).off('close', onClose);
+      if (problem) reject(problem);
+      else if (request.readableEnded) resolve(chunks);
+      else {
+        request.pause().unshift(Buffer.concat(chunks));
+        resolve(undefined);
+      }
+    };
+    const onData = (chunk: Buffer): void => {
+      chunks.push(chunk);
+      length += chunk.length;
+      const other = chunks.length === 1 && /^\s*[^\s{["\xef]/.test(chunk.toString('latin1', 0, 64));
+      if (other || length > limits.maxWriteCheck) stop();
+      else if (admit(chunk.length) && length > SMALL_WRITE)
+        stop(new Problem('busy', 'The buffers are full. Nothing was sent; try again.'));
+    };
+    const onClose = (): void => stop(new Problem('cancelled', 'The client left.'));
+    // An upload of unknown length may be a stream, whose sender waits for answers.
+    const timer = request.headers['content-length'] ? undefined : setTimeout(stop, limits.bufferTimeout);
+    request.on('data', onData).on('end', stop).on('close', onClose);
+  });
+}
+
+export const hasBody = ({ rawHeaders }: IncomingMessage): boolean =>
+  Number(headerOf(rawHeaders, 'content-length')) > 0 || headerOf(rawHeaders, 'transfer-encoding') !== undefined;
+
+/** A request's body, for sending on: whole if it was checked for a pruned document, and otherwise a stream. */
+export async function uploadOf(
+  request: IncomingMessage,
+  guarded: boolean,
+  lease: Lease,
+  limits: UploadLimits,
+): Promise<Buffer | Readable> {
+  const { socket, rawHeaders } = request;
+  socket.setTimeout(limits.stallTimeout);
+  request.once('end', () => socket.setTimeout(0));
+  if (guarded && mayBeJson(rawHeaders) && !(Number(request.headers['content-length']) > limits.maxWriteCheck)) {
+    const chunks = await gather(request, lease, limits);
+    if (chunks) {
+      const body = await join(chunks);
+      refuseWriteBack(body);
+      return body;
+    }
+  }
+  // undici destroys the stream that it is given when the upstream fails or answers early. The client's connection
+  // must outlive that, and the rest of its upload be drained, or it would never get to read the answer.
+  const stream = new PassThrough().on('error', () => {}).on('close', () => request.unpipe().resume());
+  return request.pipe(stream);
+}

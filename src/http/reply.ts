@@ -1,0 +1,76 @@
+import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { Problem } from './errors.ts';
+
+/** Sends a body of our own. Nothing may keep it, and a browser may not run it. */
+export function send(
+  response: ServerResponse,
+  status: number,
+  type: string,
+  body: string | Buffer,
+  headers?: OutgoingHttpHeaders,
+): void {
+  response.writeHead(status, STATUS_CODES[status], {
+    'Content-Type': type,
+    'Content-Length': Buffer.byteLength(body),
+    'Cache-Control': 'no-store',
+    'Content-Security-Policy': "sandbox; default-src 'none'",
+    'X-Content-Type-Options': 'nosniff',
+    ...headers,
+  });
+  response.end(body);
+}
+
+export function sendJson(response: ServerResponse, status: number, value: unknown): void {
+  send(response, status, 'application/json', `${JSON.stringify(value)}\n`);
+}
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+// https://www.rfc-editor.org/rfc/rfc9457
+export function problemBody({ code, status, message, extensions }: Problem): string {
+  const document = { type: `urn:prunewire:${code}`, title: STATUS_CODES[status], status, code, detail: message };
+  return `${JSON.stringify({ ...document, ...extensions })}\n`;
+}
+
+function problemHeaders({ code }: Problem): Record<string, string | string[]> {
+  return {
+    'Prunewire-Status': `failed; reason=${code}`,
+    ...(code === 'proxy-unauthorized' && { 'Proxy-Authenticate': 'Basic realm="Prunewire"' }),
+    // Basic too, so that a browser asks for the token.
+    ...(code === 'unauthorized' && { 'WWW-Authenticate': ['Bearer realm="Prunewire"', 'Basic realm="Prunewire"'] }),
+  };
+}
+
+/** Answers with the problem. If the answer has begun, it breaks the connection, so that it cannot look complete. */
+export function sendProblem(response: ServerResponse, problem: Problem): void {
+  if (!response.headersSent)
+    send(response, problem.status, PROBLEM_TYPE, problemBody(problem), problemHeaders(problem));
+  // Without chunks or a length, as for HTTP/1.0, an orderly close would mean the end of the body.
+  else if (response.req.httpVersion === '1.0' && response.socket) breakOff(response.socket);
+  else response.destroy();
+}
+
+/** Closes with a TCP reset where there is TCP to reset. */
+export function breakOff(socket: Duplex & { resetAndDestroy?(): unknown; encrypted?: boolean }): void {
+  if (socket.resetAndDestroy && !socket.encrypted && !socket.destroyed && !socket.writableEnded)
+    socket.resetAndDestroy();
+  else socket.destroy();
+}
+
+/** As `sendProblem`, on a socket that has left the HTTP server: a CONNECT or an upgrade. */
+export function refuseSocket(socket: Duplex, problem: Problem): void {
+  const body = problemBody(problem);
+  const headers = {
+    'Content-Type': PROBLEM_TYPE,
+    'Content-Length': Buffer.byteLength(body),
+    Connection: 'close',
+    ...problemHeaders(problem),
+  };
+  const lines = Object.entries(headers).flatMap(([name, values]) =>
+    [values].flat().map((value) => `${name}: ${value}\r\n`),
+  );
+  socket.end(`HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}\r\n${lines.join('')}\r\n${body}`, () =>
+    socket.destroy(),
+  );
+}

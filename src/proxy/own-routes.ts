@@ -1,0 +1,96 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Services } from '../exchange/exchange.ts';
+import { fetchOriginal, ORIGINALS_PATH, queryOriginal } from '../exchange/originals.ts';
+import { Problem } from '../http/errors.ts';
+import { send, sendJson } from '../http/reply.ts';
+import { pathnameOf, queryOf } from '../http/target.ts';
+import type { Access } from './access.ts';
+import type { OwnRequest } from './router.ts';
+
+export interface OwnParts {
+  services: Services;
+  access: Access;
+  version: string;
+  isDraining(): boolean;
+  /** Serves `/mcp` and what is below it. */
+  mcp?: ((request: IncomingMessage, response: ServerResponse) => Promise<void>) | undefined;
+}
+
+async function serveOriginal(
+  services: Services,
+  path: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const started = performance.now();
+  const handle = pathnameOf(path).slice(ORIGINALS_PATH.length);
+  const askAgain = 'repeat the request to the API with the header "Prunewire-Level: off"';
+  let { body, type } = await fetchOriginal(services.store, handle, askAgain);
+  const filter = queryOf(path).get('jq');
+  if (filter !== null) {
+    const left = new AbortController();
+    response.once('close', () => left.abort());
+    const values = await queryOriginal(body, filter, { timeoutMs: services.workTimeout, signal: left.signal });
+    body = Buffer.from(values && `${values}\n`);
+    type = values === '' || values.includes('\n') ? 'application/x-ndjson' : 'application/json';
+  }
+  send(response, 200, type, body);
+  if (request.method === 'HEAD') return;
+  services.reporter.recordFetch(handle, body);
+  const ms = Math.round(performance.now() - started);
+  const reason = filter === null ? 'whole' : 'jq';
+  services.reporter.record({
+    way: 'own',
+    method: 'GET',
+    host: '',
+    path: ORIGINALS_PATH,
+    status: 200,
+    outcome: 'original',
+    reason,
+    to: body.length,
+    ms,
+  });
+}
+
+async function serveMetrics({ reporter, store, buffers, rules }: Services, response: ServerResponse): Promise<void> {
+  const { type, text } = await reporter.metrics.render({
+    store_ready: { help: 'Whether originals can be stored.', value: Number(store.ready) },
+    buffered_bytes: { help: 'Bytes held for requests under way.', value: buffers.used },
+    resident_bytes: { help: 'Resident memory of the process.', value: process.memoryUsage.rss() },
+    packs: { help: 'Rule packs in force.', value: rules().packs.length },
+  });
+  send(response, 200, type, text);
+}
+
+/** Health is open to all, and a handle is its own key. The rest needs the token. */
+export async function serveOwn(
+  parts: OwnParts,
+  { path, authority }: OwnRequest,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const { services, access, version } = parts;
+  const pathname = pathnameOf(path);
+  access.refuseBrowsers(request, authority, true);
+  if (parts.mcp && pathname.startsWith('/mcp')) {
+    access.requireOwnToken(request);
+    request.url = path;
+    return parts.mcp(request, response);
+  }
+  if (request.method !== 'GET' && request.method !== 'HEAD') {
+    response.setHeader('Allow', 'GET, HEAD');
+    throw new Problem('method-not-allowed', 'This route takes only GET.');
+  }
+  if (pathname.startsWith(ORIGINALS_PATH)) return serveOriginal(services, path, request, response);
+  if (pathname === '/_prunewire/health' || pathname === '/_prunewire/health/ready') {
+    const ready = services.store.ready && !parts.isDraining();
+    const status = ready || !pathname.endsWith('ready') ? 200 : 503;
+    return sendJson(response, status, { name: 'prunewire', version, alive: true, ready });
+  }
+  if (pathname === '/' || pathname === '/_prunewire')
+    return send(response, 302, 'text/plain', '', { Location: '_prunewire/' });
+  access.requireOwnToken(request);
+  if (pathname === '/_prunewire/metrics') return serveMetrics(services, response);
+  const { serveDashboard } = await import('./dashboard/routes.ts');
+  return serveDashboard(services, pathname, response);
+}

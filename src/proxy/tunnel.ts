@@ -1,0 +1,172 @@
+import type { IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
+import type { Services } from '../exchange/exchange.ts';
+import { Problem } from '../http/errors.ts';
+import { breakOff, refuseSocket } from '../http/reply.ts';
+import { formatAuthority, type Origin, parseOrigin } from '../http/target.ts';
+import type { Entry } from '../report/entry.ts';
+import type { Client } from '../rules/clients.ts';
+import type { Authority } from './authority.ts';
+import type { Listener } from './listeners.ts';
+import type { Router } from './router.ts';
+
+export interface TunnelParts {
+  services: Services;
+  router: Router;
+  authority: Authority;
+  clientTimeout: number;
+  /** How to make a client trust our CA, given the setting that it reads, if that is known. */
+  trustAdvice(setting: string | undefined): string;
+}
+
+const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
+const TLS_HANDSHAKE = 0x16;
+/** On a port that is not the web's, a client that says nothing for this long is waiting for the server to speak. */
+const SERVER_FIRST_MS = 500;
+
+/** The client's first bytes, left in place. Undefined if it sends none in time. */
+function peek(socket: Socket, timeoutMs: number): Promise<Buffer | undefined> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      clearTimeout(timer);
+      socket.off('readable', done).off('close', done);
+      const bytes: Buffer | null = socket.read();
+      if (bytes) socket.unshift(bytes);
+      resolve(bytes ?? undefined);
+    };
+    const timer = setTimeout(done, timeoutMs);
+    socket.on('readable', done).on('close', done);
+  });
+}
+
+/** One CONNECT. TLS is opened only for a host that has a pack; every other tunnel is carried blind. */
+export class Tunnel {
+  readonly #parts: TunnelParts;
+  readonly #request: IncomingMessage;
+  readonly #socket: Socket;
+  readonly #client: Client;
+  readonly #started = performance.now();
+  #host = '';
+  #established = false;
+
+  constructor(parts: TunnelParts, request: IncomingMessage, socket: Socket) {
+    this.#parts = parts;
+    this.#request = request;
+    this.#socket = socket;
+    this.#client = parts.services.rules().clients.identify(request.headers['user-agent']);
+  }
+
+  /** Settles when a blind tunnel has closed, or an opened one has been handed to `listener`. It never rejects. */
+  async run(listener: Listener): Promise<void> {
+    const { router, clientTimeout } = this.#parts;
+    try {
+      const secure = parseOrigin('https', this.#request.url as string);
+      this.#host = secure.authority;
+      router.admit(this.#request);
+      const own = router.ownListener(secure);
+      if (own) return this.#handTo(own, this.#establish());
+      const reason = this.#whyBlind(secure);
+      if (reason) return await this.#relay(secure, reason);
+
+      const web = secure.port === 443 || secure.port === 80;
+      const first = await peek(this.#establish(), web ? clientTimeout : SERVER_FIRST_MS);
+      if (!first && (web || !this.#socket.readable)) return void this.#socket.destroy();
+      if (first?.[0] === TLS_HANDSHAKE) return this.#handTo(listener, await this.#open(secure), secure);
+      if (!/^(?!PRI )[A-Z]+ (\/|http|$)/.test(first?.toString('latin1', 0, 32) ?? ''))
+        return await this.#relay(secure, 'not-http');
+      this.#handTo(listener, this.#socket, parseOrigin('http', formatAuthority(secure)));
+    } catch (error) {
+      const problem = Problem.from(error);
+      if (this.#established) breakOff(this.#socket);
+      else refuseSocket(this.#socket, problem);
+      this.#report({ status: problem.status, outcome: 'failed', reason: problem.code, detail: problem.message });
+    }
+  }
+
+  #whyBlind(origin: Origin): string | undefined {
+    if (this.#parts.services.rules().packsFor(origin).length === 0) return 'no-pack';
+    if (this.#client.kind === 'package-manager') return 'package-manager';
+    if (this.#client.tunnel) return 'client';
+    // Another Prunewire has decided about this traffic. Relaying it also carries Via on, which shows up a loop.
+    return this.#request.headers.via?.includes(' prunewire-') ? 'chained' : undefined;
+  }
+
+  #establish(): Socket {
+    if (!this.#established) this.#socket.write(ESTABLISHED);
+    this.#established = true;
+    return this.#socket;
+  }
+
+  #handTo({ server }: Listener, socket: Socket, origin?: Origin): void {
+    if (socket.destroyed) return;
+    if (origin) this.#parts.router.tunnels.set(socket, origin);
+    server.emit('connection', socket);
+    socket.resume();
+  }
+
+  async #relay(origin: Origin, reason: string): Promise<void> {
+    const { upstream, settings } = this.#parts.services;
+    const far = await upstream.dialler.dial(origin, origin.port === 80 ? 'http' : 'https', this.#request.headers.via);
+    const near = this.#establish();
+    const closed = (socket: Socket): Promise<unknown> | undefined =>
+      socket.closed ? undefined : new Promise((resolve) => socket.once('close', resolve));
+    near.pipe(far).pipe(near);
+    // A client that has finished sending may still be owed an answer, but not for ever.
+    near.once('end', () => far.setTimeout(settings.stallTimeout, () => far.destroy()));
+    await Promise.race([closed(near), closed(far)]);
+    if (far.errored) breakOff(near);
+    else near.destroySoon();
+    if (near.errored) far.destroy();
+    else far.destroySoon();
+    this.#report({ status: 200, outcome: 'tunnelled', reason, from: far.bytesRead });
+  }
+
+  /** The client's TLS, ended here. Only HTTP/1.1 is offered, which every client accepts. */
+  async #open({ host }: Origin): Promise<TLSSocket> {
+    const { authority, clientTimeout, services, trustAdvice } = this.#parts;
+    const secureContext = await authority.contextFor(host);
+    if (this.#socket.destroyed) throw new Problem('cancelled', 'The client left.');
+    const socket = new TLSSocket(this.#socket, { isServer: true, secureContext, ALPNProtocols: ['http/1.1'] });
+    let timedOut = false;
+    const timer = setTimeout(() => {
+      timedOut = true;
+      socket.destroy();
+    }, clientTimeout);
+    const opened = performance.now();
+    let alert: string | undefined;
+    socket.on('error', (error: NodeJS.ErrnoException) => {
+      alert ??= error.code;
+      socket.destroy();
+    });
+    // Some clients send an alert. Others, Node among them, finish the handshake and hang up without a word.
+    socket.once('close', () => {
+      clearTimeout(timer);
+      const said = /ALERT.*(CA|CERT)/.test(alert ?? '');
+      const silent = socket.bytesRead === 0 && !timedOut && performance.now() - opened < 1000;
+      if (!said && !silent) return;
+      const what = said ? 'rejected our certificate' : 'hung up on seeing our certificate';
+      services.reporter.warn(`A client ${what} for ${host}. ${trustAdvice(this.#client.trust)}`);
+    });
+    await new Promise((resolve) =>
+      socket
+        .once('secure', resolve)
+        .once('close', resolve)
+        .once('end', () => socket.bytesRead === 0 && socket.destroy()),
+    );
+    clearTimeout(timer);
+    return socket;
+  }
+
+  #report(result: Pick<Entry, 'status' | 'outcome' | 'reason' | 'detail' | 'from'>): void {
+    const ms = Math.round(performance.now() - this.#started);
+    this.#parts.services.reporter.record({
+      way: 'tunnel',
+      method: 'CONNECT',
+      host: this.#host,
+      client: this.#client.id,
+      ...result,
+      ms,
+    });
+  }
+}

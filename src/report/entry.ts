@@ -1,0 +1,43 @@
+export type Way = 'proxy' | 'tunnel' | 'base-url' | 'mount' | 'own';
+
+/** What became of one request. It holds no body, credential, handle or query, so it can be logged as it is. */
+export interface Entry {
+  way: Way;
+  method: string;
+  host: string;
+  path?: string | undefined;
+  status: number;
+  client?: string | undefined;
+  outcome: 'pruned' | 'skipped' | 'tunnelled' | 'original' | 'failed';
+  /** A stable code. */
+  reason?: string | undefined;
+  detail?: string | undefined;
+  rule?: string | undefined;
+  /** The rule's level. Not `level`, which is the log's own. */
+  ruleLevel?: string | undefined;
+  /** Bytes of body from the upstream, and to the client. In a dry run, `to` is what it would have been. */
+  from?: number | undefined;
+  to?: number | undefined;
+  ms: number;
+}
+
+/** One line for a person. */
+export function describeEntry({
+  method,
+  host,
+  path = '',
+  status,
+  outcome,
+  reason,
+  detail,
+  rule,
+  ruleLevel,
+  from,
+  to,
+}: Entry): string {
+  const cut =
+    rule && from && to
+      ? `${rule} at ${ruleLevel}, ${from} to ${to} bytes (-${Math.round(100 - (100 * to) / from)}%)`
+      : '';
+  return `${method} ${host}${path} ${status} ${outcome}: ${[reason, cut, detail].filter(Boolean).join(', ')}`;
+}
