@@ -1,0 +1,28 @@
+# https://docs.docker.com/reference/api/hub/latest/
+version: 1
+name: dockerhub
+# The Hub's own API. Images are pulled from other hosts, which stay closed.
+hosts: [hub.docker.com]
+links: [next, previous]
+
+shapes:
+  # The numbers of the repository and of its users, and the leftovers of the first image format.
+  tag-noise: [repository, creator, last_updater, image_id, v2]
+  unset: [images: [features, variant, os_features, os_version]]
+
+rules:
+  - id: noise
+    match: { path: /v2/** }
+    drop: [results: [gravatar_url, gravatar_email]]
+
+  - id: tags
+    level: lean
+    match:
+      path: [/v2/repositories/:namespace/:name/tags/**, /v2/namespaces/:namespace/repositories/:name/tags/**]
+      shape:
+        - { results.full_size: "*", results.last_updater: "*" }
+        - { full_size: "*", last_updater: "*" }
+    expect: [full_size, results.full_size]
+    # The tag has the latest of its images' times.
+    drop: [<tag-noise>, results.<tag-noise>, "**.images": [last_pulled, last_pushed]]
+    dropEmpty: [<unset>, results.<unset>]

@@ -1,0 +1,108 @@
+# https://developer.atlassian.com/cloud/jira/platform/rest/v3/
+# https://developer.atlassian.com/cloud/jira/software/rest/
+version: 1
+name: jira
+# Confluence shares these hosts, so every rule is scoped by path. The leading `**` is /ex/jira/:cloud on
+# api.atlassian.com, or a Data Center's context path.
+hosts: ["*.atlassian.net", api.atlassian.com]
+links: [self, nextPage, issues.self, values.self, comments.self, worklogs.self, _links.next]
+
+shapes:
+  noise: [expand, issues.expand, values.expand, "**": [avatarUrls, avatarId, iconUrl]]
+  # Rich text and entity properties.
+  user-content: ["**": [description, environment, body, properties]]
+  # Here the keys of `fields` hold descriptions of fields, not their values.
+  forms: ["**": [editmeta, transitions.fields]]
+
+  # The noise in an issue at `lean`. Sites define their own fields, so no keep list could be complete.
+  issue-noise: [fields: [lastViewed, workratio, statuscategorychangedate, statusCategory, progress, aggregateprogress,
+      issuerestriction, watches, votes.hasVoted, attachment.thumbnail],
+    "*.**": [self, timeZone, accountType, entityId, colorName]]
+  unset: [renderedFields.*, fields: [customfield_*, aggregatetime*, time*, environment, security]]
+  user: [accountId, name, key, displayName, emailAddress, active]
+  named: [id, name]
+  status: [id, name, statusCategory: [key, name]]
+  issue-ref: [id, key, fields: [summary, status.<status>, priority.name, issuetype.name]]
+
+rules:
+  # `self` stays at this level: the Python client tells what kind of object it holds by that link.
+  - id: noise
+    match:
+      path: [/**/rest/api/2/**, /**/rest/api/3/**, /**/rest/api/latest/**, /**/rest/agile/**,
+        /**/rest/servicedeskapi/**]
+      shape:
+        - { self: &api ["*/rest/api/2/*", "*/rest/api/3/*", "*/rest/api/latest/*", "*/rest/agile/*"], key: "*" }
+        - &issues { issues.self: *api, issues.key: "*" }
+        - &comments { comments.self: *api, comments.body: "*" }
+    drop: <noise>
+    # A picture is noise unless its owner is what was asked for.
+    except: [<user-content>, avatarUrls, avatarId, iconUrl]
+
+  - id: raw-content
+    match:
+      path: [/**/rest/api/*/attachment/content/**, /**/rest/api/*/**/properties/*, /**/rest/agile/*/**/properties/*,
+        /**/rest/servicedeskapi/**/attachment/*, /**/rest/servicedeskapi/**/property/*]
+    raw: true
+
+  - id: issue
+    level: lean
+    match:
+      path: [/**/rest/api/*/issue/:key, /**/rest/agile/*/issue/:key]
+      shape: { self: *api, key: "*", fields: "*" }
+    expect: fields
+    drop: [<noise>, <issue-noise>]
+    dropEmpty: <unset>
+    except: [<user-content>, <forms>]
+    narrow: &embedded
+      "**.fields.status": <status>
+      "**.fields.priority": <named>
+      "**.fields.resolution": <named>
+      "**.fields.issuetype": [<named>, subtask]
+      "**.fields.project": [<named>, key]
+      "**.fields.components": <named>
+      "**.fields.parent": <issue-ref>
+      "**.fields.subtasks": <issue-ref>
+      "**.inwardIssue": <issue-ref>
+      "**.outwardIssue": <issue-ref>
+      "**.updateAuthor": [accountId, name, displayName]
+      "**.fields.creator": [accountId, name, displayName]
+
+  - id: issues
+    level: lean
+    match:
+      path: [/**/rest/agile/*/**/issue, /**/rest/agile/*/board/:id/backlog]
+      shape: *issues
+    <<: &issue-list
+      expect: issues
+      drop: [<noise>, issues.<issue-noise>]
+      dropEmpty: issues.<unset>
+      except: [<user-content>, <forms>]
+      narrow: *embedded
+
+  - id: search
+    level: lean
+    match:
+      method: [GET, POST]
+      path: [/**/rest/api/*/search, /**/rest/api/*/search/jql, /**/rest/api/*/issue/bulkfetch]
+    <<: *issue-list
+
+  # Comments, work logs and the change log.
+  - id: activity
+    level: lean
+    match:
+      path: [/**/rest/api/*/issue/:key/comment, /**/rest/api/*/issue/:key/comment/:id,
+        /**/rest/api/*/issue/:key/worklog, /**/rest/api/*/issue/:key/worklog/:id, /**/rest/api/*/issue/:key/changelog]
+      shape: *comments
+    expect: [comments, worklogs, values, author]
+    drop: <noise>
+    except: [<user-content>, "**.comment"]
+    narrow:
+      "**.author": <user>
+      "**.updateAuthor": [accountId, name, displayName]
+
+  - id: transitions
+    level: lean
+    match: { path: /**/rest/api/*/issue/:key/transitions }
+    expect: transitions
+    drop: <noise>
+    narrow: { transitions.to: <status> }

@@ -1,0 +1,28 @@
+# https://developer.pagerduty.com/api-reference/
+version: 1
+name: pagerduty
+hosts: [api.pagerduty.com, api.eu.pagerduty.com]
+# The Python client takes an object in place of a path, and requests its `self`.
+links: ["*.self"]
+fieldParams: [include]
+
+shapes:
+  # What monitoring tools and users sent.
+  user-content: ["**": [body, details, custom_details, channel, metadata, custom_fields]]
+
+rules:
+  # Every resource is wrapped in its name, so two levels down are its references to others. `id` and `type` stay.
+  - id: noise
+    dropLinks: ["*.*.**": [self, avatar_url]]
+    except: <user-content>
+
+  # A reference is left with its `id`, `type` and `summary`.
+  - id: resources
+    level: lean
+    match:
+      path: [/incidents/**, /services/**, /users/**, /teams/**, /oncalls, /schedules/**, /escalation_policies/**,
+        /log_entries/**, /maintenance_windows/**]
+    expect: [incident*, alert*, notes, service*, user*, team*, members, oncalls, schedule*, escalation_polic*,
+      log_entr*, maintenance_window*]
+    dropLinks: ["**.avatar_url", "*.*.**": [self, html_url]]
+    except: <user-content>
