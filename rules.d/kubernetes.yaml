@@ -1,0 +1,72 @@
+# https://kubernetes.io/docs/reference/kubernetes-api/
+# No hosts: clients pin their cluster's CA. Documents are known by shape, as in `kubectl get -o json | prunewire prune`.
+version: 1
+name: kubernetes
+
+# Any field of a spec may be the cause of a fault, and custom resources have fields of their own, so these rules name
+# what goes and not what stays. `items` is a list's and `object` is a watch event's.
+shapes:
+  bookkeeping: [metadata: [managedFields, selfLink]]
+  # The one annotation that goes is kubectl's copy of the object itself.
+  copies: [<bookkeeping>, metadata.annotations.kubectl\.kubernetes\.io/last-applied-configuration]
+  # What the API server fills in and hardly anyone sets. `serviceAccount` is the old name of `serviceAccountName`.
+  pod-defaults: [serviceAccount, schedulerName, enableServiceLinks, preemptionPolicy,
+    "*ontainers": [terminationMessagePath, terminationMessagePolicy]]
+  workload: [<copies>, spec: [<pod-defaults>, template.spec.<pod-defaults>, template.metadata.creationTimestamp,
+      revisionHistoryLimit, jobTemplate.spec.template.spec.<pod-defaults>],
+    status: [conditions: [lastProbeTime, lastUpdateTime],
+      "*ontainerStatuses": [containerID, "*tate.terminated.containerID"]]]
+  # `images` is the node's image cache, and most of its size.
+  node: [<copies>, status: [images, daemonEndpoints, conditions.lastHeartbeatTime,
+    nodeInfo: [bootID, machineID, systemUUID]]]
+  event: [<copies>, involvedObject: [uid, apiVersion, resourceVersion], regarding: [uid, apiVersion, resourceVersion]]
+
+rules:
+  - id: noise
+    match:
+      shape: &object
+        - { apiVersion: "*", kind: "*", metadata.resourceVersion: "*" }
+        - { apiVersion: "*", kind: "*List", items.metadata.uid: "*" }
+        - { type: "*", object.apiVersion: "*", object.metadata.resourceVersion: "*" }
+    drop: [<bookkeeping>, items.<bookkeeping>, "**.object.<bookkeeping>"]
+
+  - id: workloads
+    level: lean
+    match:
+      shape:
+        - kind: &workloads [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob]
+          apiVersion: &groups [v1, apps/*, batch/*]
+          metadata.uid: "*"
+        - kind: [PodList, DeploymentList, StatefulSetList, DaemonSetList, ReplicaSetList, JobList, CronJobList]
+          apiVersion: *groups
+        - { kind: List, items.kind: *workloads, items.apiVersion: *groups }
+    expect: [spec, items.spec]
+    drop: [<workload>, items.<workload>]
+
+  - id: nodes
+    level: lean
+    match:
+      shape:
+        - { apiVersion: v1, kind: Node, status.nodeInfo: "*" }
+        - { apiVersion: v1, kind: [NodeList, List], items.status.nodeInfo: "*" }
+    expect: [status.nodeInfo, items.status.nodeInfo]
+    drop: [<node>, items.<node>]
+
+  - id: events
+    level: lean
+    match:
+      shape:
+        - { apiVersion: &event-groups [v1, events.k8s.io/*], kind: Event, metadata.uid: "*" }
+        - { apiVersion: *event-groups, kind: EventList }
+        - { apiVersion: v1, kind: List, items.kind: Event }
+    expect: [reason, items.reason]
+    # In a list, an event's name identifies it and its own timestamps date it.
+    drop: [<event>, items: [<event>, apiVersion, metadata: [uid, resourceVersion, creationTimestamp]]]
+    dropEmpty: [items: [eventTime, reportingComponent, reportingInstance, source]]
+
+  # Every other kind. It comes last so that the rules above are tried first.
+  - id: objects
+    level: lean
+    match: { shape: *object }
+    expect: [metadata, items.metadata, object.metadata]
+    drop: [<copies>, items.<copies>, object.<copies>]

@@ -1,0 +1,45 @@
+# https://github.com/npm/registry/tree/main/docs
+# No hosts: package managers cache what they read. Documents are known by shape.
+version: 1
+name: npm
+
+shapes:
+  # The registry's own records of a publish.
+  bookkeeping: [_npmOperationalInternal, _from, _shasum, _resolved, _defaultsLoaded, _engineSupported]
+  # The package's current text and people are at the root; each version has its copy from the day it was published.
+  repeated: [readme, readmeFilename, keywords, bugs, homepage, contributors, maintainers]
+
+rules:
+  - id: noise
+    match:
+      shape:
+        - &package { name: "*", dist-tags: "*", versions.*.dist.tarball: "*" }
+        - &version { name: "*", version: "*", dist.tarball: "*", dist.shasum: "*" }
+    # `npm-signature` is the retired PGP signature.
+    drop: [<bookkeeping>, versions.*: [<bookkeeping>, <repeated>, dist.npm-signature]]
+
+  # A path cannot say "the latest version", so every version keeps what decides whether it can be installed.
+  # The README goes, as it does in `npm view`.
+  - id: package
+    level: lean
+    match: { shape: *package }
+    expect: dist-tags
+    keep: [name, description, dist-tags, time, modified, license, homepage, repository, bugs, keywords, author,
+      maintainers, versions.*: [version, deprecated, license, engines, os, cpu, bin, dependencies,
+        peerDependencies, peerDependenciesMeta, optionalDependencies, hasInstallScript, dist.tarball,
+        scripts: [preinstall, install, postinstall]]]
+
+  - id: version
+    level: lean
+    match: { shape: *version }
+    expect: dist.tarball
+    drop: [users, <bookkeeping>, _npmVersion, _nodeVersion, dist: [npm-signature, signatures]]
+
+  - id: search
+    level: lean
+    match:
+      shape: { objects.package.version: "*", objects.searchScore: "*", total: "*" }
+    expect: objects.package
+    keep: [total, objects: [downloads, dependents, flags, score.final,
+      package: [name, version, description, keywords, license, date, deprecated, author.name, publisher.username,
+        links: [npm, repository]]]]

@@ -1,0 +1,27 @@
+# The JSON API of the Python Package Index: https://github.com/pypi/warehouse/blob/main/docs/user/api/json.md
+# No hosts: package managers cache what they read. Documents are known by shape.
+version: 1
+name: pypi
+
+shapes:
+  # Retired: always -1 and false.
+  constant: [downloads, has_sig]
+  # A file is identified by its SHA-256.
+  other-digests: [md5_digest, digests: [md5, blake2b_256]]
+
+rules:
+  # `urls` holds the files of the version that was asked for, and `releases` those of every version.
+  - id: noise
+    match:
+      shape: &project { info.name: "*", info.package_url: "*", info.release_url: "*", urls: "*" }
+    drop: [releases.*: [<constant>, <other-digests>]]
+
+  - id: project
+    level: lean
+    match: { shape: *project }
+    expect: info.package_url
+    # `description` is the whole README, often most of the document. `summary` stays.
+    drop: [info: [downloads, description, description_content_type], urls: [<constant>, <other-digests>]]
+    dropEmpty: [urls.comment_text, releases.*: [yanked_reason, requires_python]]
+    narrow:
+      releases.*: [upload_time, requires_python, yanked, yanked_reason]
