@@ -4,7 +4,7 @@ name: reddit
 hosts: [oauth.reddit.com, api.reddit.com, www.reddit.com]
 
 shapes:
-  # Each `*_html` renders the Markdown beside it.
+  # Each `*_html` renders the Markdown beside it. The last few say where advertisements may be shown.
   display:
     - "**.data":
         [
@@ -36,6 +36,12 @@ shapes:
           primary_color,
           subreddit_name_prefixed,
           rte_mode,
+          no_follow,
+          "collapsed*",
+          "*whitelist_status",
+          wls,
+          pwls,
+          brand_safe,
         ]
   # One listing can mix posts, comments, subreddits, messages and "more" stubs, so one shape serves them all.
   thing: [kind, data: [<comment>, <post>, <subreddit>, <message>]]
@@ -47,10 +53,8 @@ shapes:
       body,
       score,
       created_utc,
-      edited,
       depth,
       distinguished,
-      stickied,
       is_submitter,
       count,
       children,
@@ -77,6 +81,8 @@ shapes:
       "media_metadata.*.s",
       media.reddit_video.fallback_url,
       crosspost_parent_list: [id, subreddit, author, title, selftext, url, permalink],
+      edited,
+      stickied,
       link_id,
       link_title,
       num_reports,
