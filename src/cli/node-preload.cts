@@ -12,11 +12,11 @@ if (runsUndici && !native && !(DISPATCHER in globalThis)) {
     configurable: true,
     get(): unknown {
       Reflect.deleteProperty(globalThis, DISPATCHER);
-      // Not the package's index, which is half loaded if it is the one asking.
+      require('undici');
+      // Not from the package's index, which is only half loaded if it is the one asking.
       const EnvHttpProxyAgent = require('undici/lib/dispatcher/env-http-proxy-agent.js');
-      const value = new EnvHttpProxyAgent();
-      Object.defineProperty(globalThis, DISPATCHER, { value, writable: true, configurable: true });
-      return value;
+      Reflect.set(globalThis, DISPATCHER, new EnvHttpProxyAgent());
+      return Reflect.get(globalThis, DISPATCHER);
     },
     set(value: unknown): void {
       Object.defineProperty(globalThis, DISPATCHER, { value, writable: true, configurable: true });

@@ -1,7 +1,7 @@
 import { createWriteStream, openSync } from 'node:fs';
 import { BufferPool } from '../exchange/buffers.ts';
 import type { Services } from '../exchange/exchange.ts';
-import type { Attempt } from '../exchange/job.ts';
+import type { Job } from '../exchange/job.ts';
 import { UsageError } from '../http/errors.ts';
 import { handleMaker } from '../originals/handles.ts';
 import type { Authority } from '../proxy/authority.ts';
@@ -70,7 +70,7 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
   };
   try {
     const log = logOf(settings, options.quiet ?? false);
-    const reporter = new Reporter<Attempt>(log.logger, options.totalsFolder, options.onWarning);
+    const reporter = new Reporter<Job>(log.logger, options.totalsFolder, options.onWarning);
     const warn = (message: string): void => reporter.warn(message);
     closers.push(log.flush, () => reporter.savings.close());
 

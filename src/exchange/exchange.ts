@@ -14,7 +14,7 @@ import { refusalByHead } from './decide.ts';
 import { INLINE_BYTES } from './engine.ts';
 import { holdsVariant, variantOf } from './etags.ts';
 import { type Intent, intentFor } from './intent.ts';
-import type { Attempt, Job } from './job.ts';
+import type { Job } from './job.ts';
 import { type Keeper, type Kept, pruneAndKeep } from './keep.ts';
 import { passedHeaders, prunedHeaders, upstreamHeaders, variantHeaders } from './messages.ts';
 import { ORIGINALS_PATH } from './originals.ts';
@@ -35,7 +35,7 @@ export interface Services extends Keeper {
   rules(): RuleSet;
   upstream: Upstream;
   buffers: BufferPool;
-  reporter: Reporter<Attempt>;
+  reporter: Reporter<Job>;
   settings: ExchangeSettings;
 }
 
@@ -85,8 +85,8 @@ export class Exchange {
       if (typeof original === 'string') return await this.#pass(call, head, original);
       const kept = await this.#prune(original, head, job);
       if (typeof kept === 'string') return await this.#pass(call, head, kept);
-      if (this.#services.settings.dryRun) return await this.#pass(call, head, 'dry-run', { original, kept });
-      this.#reply(head, { original, kept });
+      if (this.#services.settings.dryRun) return await this.#pass(call, head, 'dry-run', { original, kept, job });
+      this.#reply(head, { original, kept, job });
     } catch (error) {
       this.#fail(Problem.from(error));
     } finally {
@@ -200,7 +200,7 @@ export class Exchange {
       handle: done.kept.handle,
       original: done.original,
       pruned: done.kept.body,
-      recipe: done.kept.attempt,
+      recipe: done.job,
     };
     this.#services.reporter.record(entry, pruning);
   }
@@ -209,4 +209,5 @@ export class Exchange {
 interface Done {
   original: Buffer;
   kept: Kept;
+  job: Job;
 }
