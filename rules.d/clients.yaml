@@ -7,35 +7,9 @@ clients:
   - { id: pip, kind: package-manager, userAgent: [pip/*, uv/*, poetry/*, pdm/*, twine/*], trust: PIP_CERT }
   - id: package-manager
     kind: package-manager
-    userAgent:
-      [
-        cargo/*,
-        cargo *,
-        rustup/*,
-        conda/*,
-        mamba/*,
-        micromamba/*,
-        libmamba/*,
-        pixi/*,
-        RubyGems/*,
-        "Ruby, RubyGems/*",
-        bundler/*,
-        Composer/*,
-        Apache-Maven/*,
-        Gradle/*,
-        NuGet*,
-        Homebrew/*,
-        Debian APT-*,
-        libdnf*,
-        apk-tools*,
-        pacman/*,
-        Helm/*,
-        docker/*,
-        containerd/*,
-        CocoaPods*,
-        SwiftPackageManager/*,
-        Hex/*,
-      ]
+    userAgent: [cargo/*, cargo *, rustup/*, conda/*, mamba/*, micromamba/*, libmamba/*, pixi/*, RubyGems/*,
+      "Ruby, RubyGems/*", bundler/*, Composer/*, Apache-Maven/*, Gradle/*, NuGet*, Homebrew/*, Debian APT-*, libdnf*,
+      apk-tools*, pacman/*, Helm/*, docker/*, containerd/*, CocoaPods*, SwiftPackageManager/*, Hex/*]
   - { id: git, kind: program, tunnel: true, userAgent: [git/*, git-lfs/*, JGit/*, go-git/*], trust: GIT_SSL_CAINFO }
 
   # gh's own commands parse what they fetch, and ask for a versioned or preview media type. `gh api` does not.

@@ -15,14 +15,8 @@ shapes:
 rules:
   - id: noise
     match:
-      path:
-        [
-          /**/wiki/rest/api/**,
-          /**/wiki/api/v2/**,
-          /ex/confluence/:cloud/rest/api/**,
-          /**/rest/api/content/**,
-          /**/rest/api/space/**,
-        ]
+      path: [/**/wiki/rest/api/**, /**/wiki/api/v2/**, /ex/confluence/:cloud/rest/api/**, /**/rest/api/content/**,
+        /**/rest/api/space/**]
       shape: &content
         - { title: "*", status: "*", _links.webui: "*", _links.tinyui: "*" }
         - { results.title: "*", results._links.webui: "*" }
@@ -32,13 +26,8 @@ rules:
 
   - id: raw-content
     match:
-      path:
-        [
-          /**/rest/api/content/:id/child/attachment/:file/download,
-          /**/rest/api/content/:id/property/**,
-          /**/rest/api/space/:key/property/**,
-          /**/wiki/api/v2/**/properties/**,
-        ]
+      path: [/**/rest/api/content/:id/child/attachment/:file/download, /**/rest/api/content/:id/property/**,
+        /**/rest/api/space/:key/property/**, /**/wiki/api/v2/**/properties/**]
     raw: true
 
   # Pages, blog posts, comments, attachments, spaces and search results. What they hold depends on `expand` and
@@ -46,47 +35,16 @@ rules:
   - id: content
     level: lean
     match:
-      path:
-        [
-          /**/rest/api/content,
-          /**/rest/api/content/:id,
-          /**/rest/api/content/search,
-          /**/rest/api/content/:id/child/**,
-          /**/rest/api/content/:id/descendant/**,
-          /**/wiki/rest/api/search,
-          /**/wiki/rest/api/space,
-          /**/wiki/rest/api/space/:key,
-          /**/wiki/rest/api/space/:key/content/**,
-          /**/wiki/api/v2/pages,
-          /**/wiki/api/v2/pages/:id,
-          /**/wiki/api/v2/blogposts,
-          /**/wiki/api/v2/blogposts/:id,
-          /**/wiki/api/v2/spaces,
-          /**/wiki/api/v2/spaces/:id,
-          /**/wiki/api/v2/*/:id/pages,
-          /**/wiki/api/v2/*/:id/blogposts,
-          /**/wiki/api/v2/*/:id/*-comments,
-          /**/wiki/api/v2/*/:id/attachments,
-        ]
+      path: [/**/rest/api/content, /**/rest/api/content/:id, /**/rest/api/content/search,
+        /**/rest/api/content/:id/child/**, /**/rest/api/content/:id/descendant/**, /**/wiki/rest/api/search,
+        /**/wiki/rest/api/space, /**/wiki/rest/api/space/:key, /**/wiki/rest/api/space/:key/content/**,
+        /**/wiki/api/v2/pages, /**/wiki/api/v2/pages/:id, /**/wiki/api/v2/blogposts, /**/wiki/api/v2/blogposts/:id,
+        /**/wiki/api/v2/spaces, /**/wiki/api/v2/spaces/:id, /**/wiki/api/v2/*/:id/pages,
+        /**/wiki/api/v2/*/:id/blogposts, /**/wiki/api/v2/*/:id/*-comments, /**/wiki/api/v2/*/:id/attachments]
       shape: *content
     expect: [_links, results]
-    drop:
-      [
-        <noise>,
-        searchDuration,
-        "**":
-          [
-            _links: [self, tinyui, collection],
-            friendlyWhen,
-            friendlyLastModified,
-            macroRenderedOutput,
-            ncsStepVersion,
-            syncRev,
-            syncRevSource,
-            confRev,
-            contentTypeModified,
-          ],
-      ]
+    drop: [<noise>, searchDuration, "**": [_links: [self, tinyui, collection], friendlyWhen, friendlyLastModified,
+      macroRenderedOutput, ncsStepVersion, syncRev, syncRevSource, confRev, contentTypeModified]]
     dropEmpty: ["**": [version.message, lastOwnerId, breadcrumbs]]
     except: <user-content>
     narrow:

@@ -6,25 +6,8 @@ name: crates
 shapes:
   # Spelled out, since a crate may have a feature named `links`.
   version-noise: [links, readme_path, published_by.avatar, audit_actions.user.avatar]
-  crate:
-    [
-      id,
-      name,
-      description,
-      "*_version",
-      num_versions,
-      yanked,
-      downloads,
-      recent_downloads,
-      homepage,
-      documentation,
-      repository,
-      keywords,
-      categories,
-      exact_match,
-      created_at,
-      updated_at,
-    ]
+  crate: [id, name, description, "*_version", num_versions, yanked, downloads, recent_downloads, homepage,
+    documentation, repository, keywords, categories, exact_match, created_at, updated_at]
   version: [num, yanked, yank_message, license, rust_version, edition, crate_size, created_at, published_by.login]
 
 rules:

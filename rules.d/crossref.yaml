@@ -9,47 +9,12 @@ shapes:
   # Many references have no DOI, and are known only by their text or by where they appeared.
   reference: [DOI, unstructured, author, year, "*-title", volume, first-page]
   person: [given, family, name, suffix, ORCID]
-  work:
-    [
-      DOI,
-      URL,
-      type,
-      subtype,
-      title,
-      subtitle,
-      container-title,
-      publisher,
-      institution.name,
-      event.name,
-      volume,
-      issue,
-      page,
-      article-number,
-      ISSN,
-      ISBN,
-      issued,
-      published,
-      abstract,
-      description,
-      subject,
-      score,
-      is-referenced-by-count,
-      references-count,
-      update-to,
-      updated-by,
-      author.<person>,
-      editor.<person>,
-    ]
+  work: [DOI, URL, type, subtype, title, subtitle, container-title, publisher, institution.name, event.name, volume,
+    issue, page, article-number, ISSN, ISBN, issued, published, abstract, description, subject, score,
+    is-referenced-by-count, references-count, update-to, updated-by, author.<person>, editor.<person>]
   # Provenance, and the same instant in milliseconds.
-  bookkeeping:
-    [
-      "*.timestamp",
-      indexed.version,
-      license.start.timestamp,
-      content-domain,
-      "*.**.*asserted-by",
-      "*.authenticated-orcid",
-    ]
+  bookkeeping: ["*.timestamp", indexed.version, license.start.timestamp, content-domain, "*.**.*asserted-by",
+    "*.authenticated-orcid"]
 
 rules:
   - id: noise
@@ -73,18 +38,6 @@ rules:
     expect: message.is-referenced-by-count
     keep:
       - <envelope>
-      - message:
-          [
-            <work>,
-            reference.<reference>,
-            reference-count,
-            language,
-            short-container-title,
-            "published-*",
-            relation,
-            resource,
-            license.URL,
-            link: [URL, content-type],
-            funder: [DOI, name, award],
-            author: [sequence, affiliation],
-          ]
+      - message: [<work>, reference.<reference>, reference-count, language, short-container-title, "published-*",
+          relation, resource, license.URL, link: [URL, content-type], funder: [DOI, name, award], author: [sequence,
+          affiliation]]

@@ -9,21 +9,8 @@ links: [nextLink]
 shapes:
   pictures: ["**": [iconLink, thumbnailLink, photoLink, picture]]
   userMaps: ["**": [properties, appProperties, labelInfo]]
-  bookkeeping:
-    [
-      kind,
-      etag,
-      selfLink,
-      embedLink,
-      capabilities,
-      userPermission,
-      ownerNames,
-      lastModifyingUserName,
-      spaces,
-      hasThumbnail,
-      thumbnailVersion,
-      "*": [kind, selfLink, parentLink, permissionId],
-    ]
+  bookkeeping: [kind, etag, selfLink, embedLink, capabilities, userPermission, ownerNames, lastModifyingUserName,
+    spaces, hasThumbnail, thumbnailVersion, "*": [kind, selfLink, parentLink, permissionId]]
 
 rules:
   - id: noise

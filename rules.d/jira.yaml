@@ -15,23 +15,9 @@ shapes:
   forms: ["**": [editmeta, transitions.fields]]
 
   # The noise in an issue at `lean`. Sites define their own fields, so no keep list could be complete.
-  issue-noise:
-    [
-      fields:
-        [
-          lastViewed,
-          workratio,
-          statuscategorychangedate,
-          statusCategory,
-          progress,
-          aggregateprogress,
-          issuerestriction,
-          watches,
-          votes.hasVoted,
-          attachment.thumbnail,
-        ],
-      "*.**": [self, timeZone, accountType, entityId, colorName],
-    ]
+  issue-noise: [fields: [lastViewed, workratio, statuscategorychangedate, statusCategory, progress, aggregateprogress,
+    issuerestriction, watches, votes.hasVoted, attachment.thumbnail], "*.**": [self, timeZone, accountType, entityId,
+    colorName]]
   unset: [renderedFields.*, fields: [customfield_*, aggregatetime*, time*, environment, security]]
   user: [accountId, name, key, displayName, emailAddress, active]
   named: [id, name]
@@ -54,14 +40,8 @@ rules:
 
   - id: raw-content
     match:
-      path:
-        [
-          /**/rest/api/*/attachment/content/**,
-          /**/rest/api/*/**/properties/*,
-          /**/rest/agile/*/**/properties/*,
-          /**/rest/servicedeskapi/**/attachment/*,
-          /**/rest/servicedeskapi/**/property/*,
-        ]
+      path: [/**/rest/api/*/attachment/content/**, /**/rest/api/*/**/properties/*, /**/rest/agile/*/**/properties/*,
+        /**/rest/servicedeskapi/**/attachment/*, /**/rest/servicedeskapi/**/property/*]
     raw: true
 
   - id: issue
@@ -110,14 +90,8 @@ rules:
   - id: activity
     level: lean
     match:
-      path:
-        [
-          /**/rest/api/*/issue/:key/comment,
-          /**/rest/api/*/issue/:key/comment/:id,
-          /**/rest/api/*/issue/:key/worklog,
-          /**/rest/api/*/issue/:key/worklog/:id,
-          /**/rest/api/*/issue/:key/changelog,
-        ]
+      path: [/**/rest/api/*/issue/:key/comment, /**/rest/api/*/issue/:key/comment/:id,
+        /**/rest/api/*/issue/:key/worklog, /**/rest/api/*/issue/:key/worklog/:id, /**/rest/api/*/issue/:key/changelog]
       shape: *comments
     expect: [comments, worklogs, values, author]
     drop: <noise>

@@ -10,37 +10,14 @@ shapes:
   # The one annotation that goes is kubectl's copy of the object itself.
   copies: [<bookkeeping>, metadata.annotations.kubectl\.kubernetes\.io/last-applied-configuration]
   # What the API server fills in and hardly anyone sets. `serviceAccount` is the old name of `serviceAccountName`.
-  pod-defaults:
-    [
-      serviceAccount,
-      schedulerName,
-      enableServiceLinks,
-      preemptionPolicy,
-      "*ontainers": [terminationMessagePath, terminationMessagePolicy],
-    ]
-  workload:
-    [
-      <copies>,
-      spec:
-        [
-          <pod-defaults>,
-          template.spec.<pod-defaults>,
-          template.metadata.creationTimestamp,
-          revisionHistoryLimit,
-          jobTemplate.spec.template.spec.<pod-defaults>,
-        ],
-      status:
-        [
-          conditions: [lastProbeTime, lastUpdateTime],
-          "*ontainerStatuses": [containerID, "*tate.terminated.containerID"],
-        ],
-    ]
+  pod-defaults: [serviceAccount, schedulerName, enableServiceLinks, preemptionPolicy,
+    "*ontainers": [terminationMessagePath, terminationMessagePolicy]]
+  workload: [<copies>, spec: [<pod-defaults>, template.spec.<pod-defaults>, template.metadata.creationTimestamp,
+    revisionHistoryLimit, jobTemplate.spec.template.spec.<pod-defaults>], status: [conditions: [lastProbeTime,
+    lastUpdateTime], "*ontainerStatuses": [containerID, "*tate.terminated.containerID"]]]
   # `images` is the node's image cache, and most of its size.
-  node:
-    [
-      <copies>,
-      status: [images, daemonEndpoints, conditions.lastHeartbeatTime, nodeInfo: [bootID, machineID, systemUUID]],
-    ]
+  node: [<copies>, status: [images, daemonEndpoints, conditions.lastHeartbeatTime, nodeInfo: [bootID, machineID,
+    systemUUID]]]
   event: [<copies>, involvedObject: [uid, apiVersion, resourceVersion], regarding: [uid, apiVersion, resourceVersion]]
 
 rules:

@@ -8,51 +8,15 @@ links: ['@odata\.nextLink', '@odata\.deltaLink']
 shapes:
   # Each of these lists what is cut. `@odata.type` always stays, since SDKs choose a class by it.
   hints: ['@odata\.context', '@microsoft\.graph\.tips', 'value.*@odata\.context']
-  message:
-    [
-      '@odata\.etag',
-      changeKey,
-      conversationIndex,
-      createdDateTime,
-      lastModifiedDateTime,
-      isDeliveryReceiptRequested,
-      isReadReceiptRequested,
-      inferenceClassification,
-    ]
-  event:
-    [
-      '@odata\.etag',
-      changeKey,
-      iCalUId,
-      uid,
-      transactionId,
-      allowNewTimeProposals,
-      hideAttendees,
-      "location*": [uniqueId, uniqueIdType],
-    ]
+  message: ['@odata\.etag', changeKey, conversationIndex, createdDateTime, lastModifiedDateTime,
+    isDeliveryReceiptRequested, isReadReceiptRequested, inferenceClassification]
+  event: ['@odata\.etag', changeKey, iCalUId, uid, transactionId, allowNewTimeProposals, hideAttendees,
+    "location*": [uniqueId, uniqueIdType]]
   file: ['@odata\.etag', cTag, fileSystemInfo, folder.view, sharepointIds, parentReference.sharepointIds]
   # Members that are null, "" or {} on most resources. Lists stay even when empty.
-  unset:
-    [
-      "*Id",
-      "*DateTime",
-      "*Url",
-      "*Name",
-      "*Phone",
-      "*Location",
-      preferredLanguage,
-      jobTitle,
-      onlineMeeting,
-      recurrence,
-      summary,
-      subject,
-      policyViolation,
-      eventDetail,
-      channelIdentity,
-      from.application,
-      from.device,
-      "location*": [address, coordinates],
-    ]
+  unset: ["*Id", "*DateTime", "*Url", "*Name", "*Phone", "*Location", preferredLanguage, jobTitle, onlineMeeting,
+    recurrence, summary, subject, policyViolation, eventDetail, channelIdentity, from.application, from.device,
+    "location*": [address, coordinates]]
 
 rules:
   # Etags stay at this level: Planner refuses an update without one.
@@ -72,14 +36,8 @@ rules:
   - id: chat-messages
     level: lean
     match:
-      path:
-        [
-          /**/chats/:chat/messages,
-          /**/chats/:chat/messages/:id,
-          /**/channels/:channel/messages,
-          /**/channels/:channel/messages/:id,
-          /**/messages/:id/replies,
-        ]
+      path: [/**/chats/:chat/messages, /**/chats/:chat/messages/:id, /**/channels/:channel/messages,
+        /**/channels/:channel/messages/:id, /**/messages/:id/replies]
     expect: [messageType, value.messageType]
     drop: [<hints>, etag, value: [etag, locale]]
     dropEmpty: [<unset>, value.<unset>]

@@ -10,32 +10,13 @@ shapes:
   run: [type, text, annotations]
   option: [id, color]
   person: [object, avatar_url]
-  value:
-    [
-      title.<run>,
-      rich_text.<run>,
-      select.<option>,
-      multi_select.<option>,
-      status.<option>,
-      people.<person>,
-      created_by.<person>,
-      last_edited_by.<person>,
-      rollup.array.<value>,
-    ]
+  value: [title.<run>, rich_text.<run>, select.<option>, multi_select.<option>, status.<option>, people.<person>,
+    created_by.<person>, last_edited_by.<person>, rollup.array.<value>]
   page: [title.<run>, description.<run>, cover, created_by.<person>, last_edited_by.<person>, "properties.*.<value>"]
   row: [<page>, icon, created_by, last_edited_by, is_locked, parent.type, "properties.*.id"]
   block: ["*.rich_text.<run>", "*.caption.<run>", table_row.cells.<run>, "*.color", created_by, last_edited_by]
-  unset:
-    [
-      public_url,
-      icon,
-      title.href,
-      description.href,
-      "*.rich_text.href",
-      "*.caption.href",
-      table_row.cells.href,
-      "properties.*": [title.href, rich_text.href, date.end, date.time_zone],
-    ]
+  unset: [public_url, icon, title.href, description.href, "*.rich_text.href", "*.caption.href", table_row.cells.href,
+    "properties.*": [title.href, rich_text.href, date.end, date.time_zone]]
 
 rules:
   # Styling stays at this level, because it is written back when a block or a page is copied.

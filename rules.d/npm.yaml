@@ -24,38 +24,10 @@ rules:
     level: lean
     match: { shape: *package }
     expect: dist-tags
-    keep:
-      [
-        name,
-        description,
-        dist-tags,
-        time,
-        modified,
-        license,
-        homepage,
-        repository,
-        bugs,
-        keywords,
-        author,
-        maintainers,
-        versions.*:
-          [
-            version,
-            deprecated,
-            license,
-            engines,
-            os,
-            cpu,
-            bin,
-            dependencies,
-            peerDependencies,
-            peerDependenciesMeta,
-            optionalDependencies,
-            hasInstallScript,
-            dist.tarball,
-            scripts: [preinstall, install, postinstall],
-          ],
-      ]
+    keep: [name, description, dist-tags, time, modified, license, homepage, repository, bugs, keywords, author,
+      maintainers, versions.*: [version, deprecated, license, engines, os, cpu, bin, dependencies, peerDependencies,
+      peerDependenciesMeta, optionalDependencies, hasInstallScript, dist.tarball, scripts: [preinstall, install,
+      postinstall]]]
 
   - id: version
     level: lean
@@ -68,27 +40,5 @@ rules:
     match:
       shape: { objects.package.version: "*", objects.searchScore: "*", total: "*" }
     expect: objects.package
-    keep:
-      [
-        total,
-        objects:
-          [
-            downloads,
-            dependents,
-            flags,
-            score.final,
-            package:
-              [
-                name,
-                version,
-                description,
-                keywords,
-                license,
-                date,
-                deprecated,
-                author.name,
-                publisher.username,
-                links: [npm, repository],
-              ],
-          ],
-      ]
+    keep: [total, objects: [downloads, dependents, flags, score.final, package: [name, version, description, keywords,
+      license, date, deprecated, author.name, publisher.username, links: [npm, repository]]]]

@@ -10,42 +10,13 @@ shapes:
   institution: [<named>, ror, country_code, type]
   location: [is_oa, landing_page_url, pdf_url, license, version, source.<source>]
   # The inverted index is the only copy of the abstract.
-  work:
-    [
-      id,
-      doi,
-      title,
-      display_name,
-      type,
-      language,
-      publication_year,
-      publication_date,
-      relevance_score,
-      cited_by_count,
-      referenced_works_count,
-      is_retracted,
-      biblio,
-      abstract_inverted_index,
-      ids: [pmid, pmcid],
-      open_access: [is_oa, oa_status, oa_url],
-      primary_topic.display_name,
-      best_oa_location.pdf_url,
-      primary_location: [landing_page_url, pdf_url, source.<named>],
-      authorships: [author: [<named>, orcid], institutions.display_name],
-      is_authors_truncated,
-    ]
-  unset:
-    [
-      doi,
-      ids,
-      biblio,
-      biblio.*,
-      best_oa_location,
-      "*_location.*",
-      open_access.oa_url,
-      abstract_inverted_index,
-      authorships.author.orcid,
-    ]
+  work: [id, doi, title, display_name, type, language, publication_year, publication_date, relevance_score,
+    cited_by_count, referenced_works_count, is_retracted, biblio, abstract_inverted_index, ids: [pmid, pmcid],
+    open_access: [is_oa, oa_status, oa_url], primary_topic.display_name, best_oa_location.pdf_url,
+    primary_location: [landing_page_url, pdf_url, source.<named>], authorships: [author: [<named>, orcid],
+    institutions.display_name], is_authors_truncated]
+  unset: [doi, ids, biblio, biblio.*, best_oa_location, "*_location.*", open_access.oa_url, abstract_inverted_index,
+    authorships.author.orcid]
 
 rules:
   # Nearly all of an entity's bulk is copies of other entities.
@@ -70,26 +41,10 @@ rules:
     level: lean
     match: { path: /works/** }
     expect: authorships
-    keep:
-      [
-        <work>,
-        ids,
-        fwci,
-        counts_by_year,
-        referenced_works,
-        related_works,
-        grants,
-        funders,
-        awards,
-        primary_topic.<named>,
-        topics.<subject>,
-        keywords.display_name,
-        mesh.descriptor_name,
-        primary_location.<location>,
-        best_oa_location.<location>,
-        locations.<location>,
-        authorships: [author_position, is_corresponding, raw_author_name, institutions.<institution>],
-      ]
+    keep: [<work>, ids, fwci, counts_by_year, referenced_works, related_works, grants, funders, awards,
+      primary_topic.<named>, topics.<subject>, keywords.display_name, mesh.descriptor_name, primary_location.<location>,
+      best_oa_location.<location>, locations.<location>, authorships: [author_position, is_corresponding,
+      raw_author_name, institutions.<institution>]]
     dropEmpty: <unset>
 
   - id: entities

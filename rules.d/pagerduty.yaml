@@ -20,32 +20,9 @@ rules:
   - id: resources
     level: lean
     match:
-      path:
-        [
-          /incidents/**,
-          /services/**,
-          /users/**,
-          /teams/**,
-          /oncalls,
-          /schedules/**,
-          /escalation_policies/**,
-          /log_entries/**,
-          /maintenance_windows/**,
-        ]
-    expect:
-      [
-        incident*,
-        alert*,
-        notes,
-        service*,
-        user*,
-        team*,
-        members,
-        oncalls,
-        schedule*,
-        escalation_polic*,
-        log_entr*,
-        maintenance_window*,
-      ]
+      path: [/incidents/**, /services/**, /users/**, /teams/**, /oncalls, /schedules/**, /escalation_policies/**,
+        /log_entries/**, /maintenance_windows/**]
+    expect: [incident*, alert*, notes, service*, user*, team*, members, oncalls, schedule*, escalation_polic*,
+      log_entr*, maintenance_window*]
     dropLinks: ["**.avatar_url", "*.*.**": [self, html_url]]
     except: <user-content>

@@ -6,107 +6,24 @@ hosts: [oauth.reddit.com, api.reddit.com, www.reddit.com]
 shapes:
   # Each `*_html` renders the Markdown beside it. The last few say where advertisements may be shown.
   display:
-    - "**.data":
-        [
-          selftext_html,
-          body_html,
-          description_html,
-          public_description_html,
-          submit_text_html,
-          content_html,
-          "*_flair_css_class",
-          "*_flair_richtext",
-          "*_flair_type",
-          "*_flair_template_id",
-          "*_flair_*_color",
-          "thumbnail*",
-          preview.images.resolutions,
-          preview.images.variants,
-          "media_metadata.*.p",
-          "*media_embed",
-          secure_media,
-          media.oembed.html,
-          "*_img",
-          "*_icon",
-          "banner_*",
-          mobile_banner_image,
-          icon_size,
-          header_size,
-          key_color,
-          primary_color,
-          subreddit_name_prefixed,
-          rte_mode,
-          no_follow,
-          "collapsed*",
-          "*whitelist_status",
-          wls,
-          pwls,
-          brand_safe,
-        ]
+    - "**.data": [selftext_html, body_html, description_html, public_description_html, submit_text_html, content_html,
+        "*_flair_css_class", "*_flair_richtext", "*_flair_type", "*_flair_template_id", "*_flair_*_color", "thumbnail*",
+        preview.images.resolutions, preview.images.variants, "media_metadata.*.p", "*media_embed", secure_media,
+        media.oembed.html, "*_img", "*_icon", "banner_*", mobile_banner_image, icon_size, header_size, key_color,
+        primary_color, subreddit_name_prefixed, rte_mode, no_follow, "collapsed*", "*whitelist_status", wls, pwls,
+        brand_safe]
   # One listing can mix posts, comments, subreddits, messages and "more" stubs, so one shape serves them all.
   thing: [kind, data: [<comment>, <post>, <subreddit>, <message>]]
-  comment:
-    [
-      id,
-      parent_id,
-      author,
-      body,
-      score,
-      created_utc,
-      depth,
-      distinguished,
-      is_submitter,
-      count,
-      children,
-      replies: [kind, data: [after, children: [kind, data.<comment>]]],
-    ]
-  post:
-    [
-      name,
-      title,
-      selftext,
-      url,
-      permalink,
-      subreddit,
-      num_comments,
-      upvote_ratio,
-      link_flair_text,
-      is_self,
-      over_18,
-      spoiler,
-      locked,
-      removed_by_category,
-      poll_data,
-      gallery_data,
-      "media_metadata.*.s",
-      media.reddit_video.fallback_url,
-      crosspost_parent_list: [id, subreddit, author, title, selftext, url, permalink],
-      edited,
-      stickied,
-      link_id,
-      link_title,
-      num_reports,
-      user_reports,
-      mod_reports,
-    ]
+  comment: [id, parent_id, author, body, score, created_utc, depth, distinguished, is_submitter, count, children,
+    replies: [kind, data: [after, children: [kind, data.<comment>]]]]
+  post: [name, title, selftext, url, permalink, subreddit, num_comments, upvote_ratio, link_flair_text, is_self,
+    over_18, spoiler, locked, removed_by_category, poll_data, gallery_data, "media_metadata.*.s",
+    media.reddit_video.fallback_url, crosspost_parent_list: [id, subreddit, author, title, selftext, url, permalink],
+    edited, stickied, link_id, link_title, num_reports, user_reports, mod_reports]
   subreddit: [display_name, public_description, subscribers, over18]
   message: [subject, dest, new, context, was_comment, first_message_name]
-  unset:
-    [
-      "**.data":
-        [
-          replies,
-          distinguished,
-          selftext,
-          link_flair_text,
-          removed_by_category,
-          media,
-          num_reports,
-          user_reports,
-          mod_reports,
-        ],
-      "**.replies.data.after",
-    ]
+  unset: ["**.data": [replies, distinguished, selftext, link_flair_text, removed_by_category, media, num_reports,
+    user_reports, mod_reports], "**.replies.data.after"]
 
 rules:
   - id: noise

@@ -30,13 +30,8 @@ rules:
   - id: issues
     level: lean
     match:
-      path:
-        [
-          /api/0/projects/:org/:project/issues,
-          /api/0/organizations/:org/issues,
-          /api/0/organizations/:org/issues/:id,
-          /api/0/issues/:id,
-        ]
+      path: [/api/0/projects/:org/:project/issues, /api/0/organizations/:org/issues,
+        /api/0/organizations/:org/issues/:id, /api/0/issues/:id]
       shape: { shortId: "*", culprit: "*", firstSeen: "*", permalink: "*" }
     expect: shortId
     # `stats` is the sparkline; `count` and `userCount` are the totals.
@@ -54,13 +49,8 @@ rules:
   - id: events
     level: lean
     match:
-      path:
-        [
-          /api/0/**/issues/:id/events,
-          /api/0/**/issues/:id/events/:event,
-          /api/0/projects/:org/:project/events,
-          /api/0/projects/:org/:project/events/:event,
-        ]
+      path: [/api/0/**/issues/:id/events, /api/0/**/issues/:id/events/:event, /api/0/projects/:org/:project/events,
+        /api/0/projects/:org/:project/events/:event]
       shape: { eventID: "*", groupID: "*", projectID: "*" }
     expect: eventID
     drop: [_meta, groupingConfig, sdkUpdates, tags.query]

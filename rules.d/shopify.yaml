@@ -7,65 +7,18 @@ shapes:
   # Below a resource, the GraphQL id only spells `id` another way.
   nestedGraphqlIds: "*.*.**.admin_graphql_api_id"
   customer: [id, email, phone, first_name, last_name, state, note, tags, orders_count, total_spent]
-  address:
-    [
-      name,
-      first_name,
-      last_name,
-      company,
-      address1,
-      address2,
-      city,
-      province,
-      province_code,
-      zip,
-      country,
-      country_code,
-      phone,
-    ]
+  address: [name, first_name, last_name, company, address1, address2, city, province, province_code, zip, country,
+    country_code, phone]
   # A `*_set` gives the amount beside it twice more, in the shop's currency and the buyer's. Shipping has only its set,
   # and the set of the total shows what the buyer was charged.
-  orderNoise:
-    [
-      token,
-      cart_token,
-      checkout_token,
-      checkout_id,
-      client_details,
-      device_id,
-      landing_site_ref,
-      "current_*_set",
-      subtotal_price_set,
-      total_discounts_set,
-      total_line_items_price_set,
-      total_tax_set,
-      "total_cash_rounding_*",
-      "*.**":
-        [price_set, pre_tax_price_set, discounted_price_set, total_discount_set, subtotal_set, total_tax_set, receipt],
-    ]
+  orderNoise: [token, cart_token, checkout_token, checkout_id, client_details, device_id, landing_site_ref,
+    "current_*_set", subtotal_price_set, total_discounts_set, total_line_items_price_set, total_tax_set,
+    "total_cash_rounding_*", "*.**": [price_set, pre_tax_price_set, discounted_price_set, total_discount_set,
+    subtotal_set, total_tax_set, receipt]]
   lineReference: [id, product_id, variant_id, sku, title, name, quantity, price]
   # Text that is absent, as opposed to a list that is empty.
-  unset:
-    [
-      "*_id",
-      "*_at",
-      "*_url",
-      "*_site",
-      "*_identifier",
-      reference,
-      company,
-      address2,
-      phone,
-      note,
-      sku,
-      vendor,
-      barcode,
-      alt,
-      option2,
-      option3,
-      template_suffix,
-      variant_title,
-    ]
+  unset: ["*_id", "*_at", "*_url", "*_site", "*_identifier", reference, company, address2, phone, note, sku, vendor,
+    barcode, alt, option2, option3, template_suffix, variant_title]
 
 rules:
   - id: noise

@@ -19,83 +19,16 @@ shapes:
   bot: [id, name, app_id]
   userMaps: ["**.metadata", "**.profile.fields"]
   envelope: [ok, error, warning, response_metadata, offset]
-  channel:
-    [
-      id,
-      name,
-      created,
-      creator,
-      user,
-      is_private,
-      is_archived,
-      is_member,
-      is_im,
-      is_mpim,
-      is_ext_shared,
-      num_members,
-      topic.value,
-      purpose.value,
-      "unread_count*",
-      last_read,
-      latest,
-      locale,
-    ]
-  user:
-    [
-      id,
-      team_id,
-      name,
-      real_name,
-      deleted,
-      tz,
-      locale,
-      presence,
-      is_admin,
-      is_owner,
-      is_bot,
-      is_restricted,
-      is_ultra_restricted,
-      has_2fa,
-      enterprise_user,
-      profile: [display_name, real_name, email, title, phone, pronouns, status_text, status_emoji, fields],
-    ]
-  file:
-    [
-      id,
-      name,
-      title,
-      user,
-      created,
-      mimetype,
-      filetype,
-      size,
-      mode,
-      file_access,
-      permalink,
-      "url_private*",
-      external_url,
-      alt_txt,
-      preview,
-      plain_text,
-      subject,
-      from,
-      to,
-      cc,
-      transcription,
-    ]
+  channel: [id, name, created, creator, user, is_private, is_archived, is_member, is_im, is_mpim, is_ext_shared,
+    num_members, topic.value, purpose.value, "unread_count*", last_read, latest, locale]
+  user: [id, team_id, name, real_name, deleted, tz, locale, presence, is_admin, is_owner, is_bot, is_restricted,
+    is_ultra_restricted, has_2fa, enterprise_user, profile: [display_name, real_name, email, title, phone, pronouns,
+    status_text, status_emoji, fields]]
+  file: [id, name, title, user, created, mimetype, filetype, size, mode, file_access, permalink, "url_private*",
+    external_url, alt_txt, preview, plain_text, subject, from, to, cc, transcription]
   # Blocks stay, less their styling: in an app's message, `text` may be no more than the notification.
-  messageNoise:
-    [
-      type,
-      team,
-      client_msg_id,
-      subscribed,
-      reply_users_count,
-      blocks.block_id,
-      "blocks.**": [verbatim, style, indent, border],
-      blocks.elements.type,
-      blocks.elements.elements.type,
-    ]
+  messageNoise: [type, team, client_msg_id, subscribed, reply_users_count, blocks.block_id, "blocks.**": [verbatim,
+    style, indent, border], blocks.elements.type, blocks.elements.elements.type]
 
 rules:
   - id: noise
