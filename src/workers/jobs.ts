@@ -20,6 +20,11 @@ export function countTokensOf(texts: (string | Uint8Array)[], limits: JobLimits)
   return counting.run('countTokensOf', [texts.map((text) => (typeof text === 'string' ? text : tight(text)))], limits);
 }
 
+/** As `countTokensOf`, for a caller who is waiting. */
+export function countTokensNow(texts: string[], limits: JobLimits): Promise<number[]> {
+  return foreground.run('countTokensOf', [texts], limits);
+}
+
 /** The results of `filter` on a JSON value or a series of them: compact, one a line, with no line end after the last. */
 export function runJq(json: Uint8Array, filter: string, limits: JobLimits): Promise<string> {
   return foreground.run('runJq', [tight(json), filter], limits);

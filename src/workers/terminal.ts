@@ -1,4 +1,5 @@
 import { stripAnsi } from './ansi.ts';
+import { isLister, isViewer } from './commands.ts';
 import { Lines } from './excerpt.ts';
 import { findFailures, findWarnings } from './failures.ts';
 import { chooseLines } from './juice.ts';
@@ -17,25 +18,20 @@ const MIN_SAVING = 0.1;
 const MAX_WARNINGS = 20;
 const MAX_ODD_LINES = 30;
 
-/** Commands that print a document, or a part that the caller has already picked out. */
-const VIEWER =
-  /^(?:cat|bat|less|more|head|tail|sed|awk|nl|jq|yq|diff|man|xxd|Get-Content|git (?:(?:-[Cc] \S+|--\S+) )*(?:diff|show|blame)|gh \w+ (?:diff|view))(?: |$)/;
-/** Commands in whose output every line is a result, and the tokenjuice rules for more of them. */
-const LISTER = /^(?:e?grep|rg|ls|find|tree|git (?:(?:-[Cc] \S+|--\S+) )*(?:log|status))(?: |$)/;
+/** The tokenjuice rules for commands in whose output every line is a result. */
 const LISTING_RULE =
   /^(?:cloud|database|filesystem|git|network|observability|search|system|text)\/|\/(?:help|npm-ls|docker-(?:ps|images)|kubectl-(?:get|describe)|terraform|terragrunt|pulumi|lsof|netstat|ss)$/;
 
 /** A selection of the output's own lines, without escape sequences, with each gap marked. Never longer than it. */
 export async function reduceTerminal({ command, output, exitCode }: Execution): Promise<string> {
   const text = stripAnsi(output);
-  const stages = stagesOf(command);
-  if (text.length <= SHORT.chars || isJson(text) || stages.some((stage) => VIEWER.test(stage))) return text;
+  if (text.length <= SHORT.chars || isJson(text) || isViewer(command)) return text;
   const lines = new Lines(text);
   const { all } = lines;
   if (all.length <= SHORT.lines) return text;
 
   const { rule, chosen } = await chooseLines(command, all, exitCode);
-  const listing = LISTING_RULE.test(rule) || stages.some((stage) => LISTER.test(stage));
+  const listing = LISTING_RULE.test(rule) || isLister(command);
   const failures = findFailures(all);
   const unexplained = Boolean(exitCode) && failures.length === 0;
 
@@ -47,16 +43,6 @@ export async function reduceTerminal({ command, output, exitCode }: Execution): 
 
   const reduced = lines.excerpt([...keep.keys()].filter((index) => keep[index] && all[index] !== all[index - 1]));
   return reduced.length <= text.length * (1 - MIN_SAVING) ? reduced : text;
-}
-
-/** Each program in a command line with its arguments, roughly: quoting is ignored. */
-function stagesOf(command: string): string[] {
-  return command
-    .slice(0, 2000)
-    .replace(/\|\s*cat\s*$/, '')
-    .split(/[|;&(\n]|\b(?:ba|z)?sh -l?c ["']?/)
-    .map((stage) => stage.trim().replace(/\s+/g, ' '))
-    .map((stage) => stage.replace(/^(?:(?:\w+=\S*|sudo|time|env|xargs) )*(?:\S*\/)?/, ''));
 }
 
 /** One value or a series. A loose test will do, since what passes it is left as it is. */

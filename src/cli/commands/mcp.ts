@@ -1,7 +1,44 @@
 import { UsageError } from '../../http/errors.ts';
+import type { Invocation } from '../main.ts';
+import { openSidecar } from '../sidecar.ts';
+import { warn } from '../terminal.ts';
+import { builtInTools, messageLimit, openKit, toolboxOf } from '../tool-wiring.ts';
+import { wholeNumber } from '../values.ts';
 
-export async function mcp(): Promise<undefined> {
-  throw new UsageError('mcp is not built yet');
+/** JSON writes a control character as six. */
+const WORST_ESCAPING = 6;
+
+export async function mcp(invocation: Invocation): Promise<undefined> {
+  const [parts, { serveOverStdio }] = await Promise.all([openSidecar(invocation), import('../../mcp/stdio.ts')]);
+  const { tools, close } = builtInTools(parts);
+  if (process.stdin.isTTY) warn('This is an MCP server, waiting for a client on stdin. Press Ctrl-D to leave.');
+  try {
+    await serveOverStdio(toolboxOf(tools), messageLimit(parts.settings, WORST_ESCAPING));
+  } finally {
+    await close();
+    parts.store.close();
+  }
 }
 
-export const wrap = mcp;
+function budgetOf(typed: string): number {
+  try {
+    return wholeNumber(100)(typed);
+  } catch (error) {
+    throw new UsageError(`--max-tokens: ${(error as Error).message}`);
+  }
+}
+
+export async function wrap(invocation: Invocation<{ level?: string; maxTokens?: string }>): Promise<number> {
+  const { settings, flags, args } = invocation;
+  const budget = flags.maxTokens === undefined ? settings.toolBudget : budgetOf(flags.maxTokens);
+  const [parts, { wrapServer }] = await Promise.all([openSidecar(invocation), import('../../mcp/wrap.ts')]);
+  const { kit, close } = openKit(parts);
+  try {
+    // The `level` setting is the proxy's. Here the reader is a model.
+    const level = flags.level ? settings.level : 'lean';
+    return await wrapServer(args, { kit: { ...kit, budget }, level, warn: parts.warn });
+  } finally {
+    await close();
+    parts.store.close();
+  }
+}

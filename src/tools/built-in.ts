@@ -1,0 +1,120 @@
+// The tools' definitions. A client lists them as it starts, so each one's work is loaded only when it is called.
+import { z } from 'zod';
+import { stripAnsi } from '../workers/ansi.ts';
+import { countTokensNow } from '../workers/jobs.ts';
+import { type Answer, Answered, type CallContext } from './answer.ts';
+import { expandTool, maxTokens } from './expand-tool.ts';
+import { type Kit, limitsOf } from './kit.ts';
+import { RateLimit } from './rate-limit.ts';
+import type { Tool } from './tool.ts';
+
+const MAX_NAMES = 200;
+const MAX_NAME_CHARS = 200;
+const MAX_URL_CHARS = 65_536;
+
+// Limits are refinements, which stay out of the schema that every model must read.
+const upTo = (most: number): z.ZodString =>
+  z.string().refine(({ length }) => length > 0 && length <= most, `write from 1 to ${most} characters`);
+
+const url = z.string().refine(({ length }) => length <= MAX_URL_CHARS, `write at most ${MAX_URL_CHARS} characters`);
+const source = url.optional().describe('Where it came from; picks the rule');
+const few = (names: object): boolean => Object.keys(names).length <= MAX_NAMES;
+const tooMany = `give at most ${MAX_NAMES} names`;
+const name = upTo(MAX_NAME_CHARS);
+
+const choosing = {
+  signals: z.array(name).refine(few, tooMany).optional().describe('Keep only these keys (any depth) or dotted paths'),
+  aliases: z.record(name, name).refine(few, tooMany).optional().describe('Rename keys: {old: new}'),
+};
+
+const reducing = {
+  level: z.enum(['off', 'safe', 'lean']).optional().describe('Default lean'),
+  max_tokens: maxTokens,
+};
+
+function tool<Shape extends z.ZodRawShape>(
+  toolName: string,
+  description: string,
+  shape: Shape,
+  answer: (args: z.output<z.ZodObject<Shape>>, context: CallContext) => Answer | Promise<Answer>,
+): Tool {
+  const defined: Tool<z.output<z.ZodObject<Shape>>> = {
+    name: toolName,
+    description,
+    schema: z.object(shape),
+    annotations: { readOnlyHint: true, openWorldHint: false },
+    run: async (args, context) => new Answered(await answer(args, context as CallContext)),
+  };
+  return defined;
+}
+
+export function defineBuiltInTools(kit: Kit): Tool[] {
+  const mebibytes = Number((kit.maxInput / 2 ** 20).toPrecision(3));
+  const tooLarge = `it is too large: the limit, max-input, is ${kit.maxInput} bytes (${mebibytes} MiB). Send it in parts`;
+  const text = z.string().refine((given) => Buffer.byteLength(given) <= kit.maxInput, tooLarge);
+  const rate = new RateLimit(kit.fetch.perMinute);
+  const reducers = (): Promise<typeof import('./reduce.ts')> => import('./reduce.ts');
+
+  const fetching = tool(
+    'fetch_optimized_data',
+    'Fetch a URL and return only what matters: pruned JSON, or the main content of a page as Markdown.',
+    {
+      url,
+      headers: z.record(z.string(), z.string()).optional(),
+      ...choosing,
+      apply_reasoning: z.boolean().optional().describe('Also remove filler from prose'),
+      auto_classify: z.boolean().optional().describe("Use the URL's rule; default true"),
+      method: z.enum(['GET', 'POST']).optional().describe('POST only for known search APIs'),
+      body: z.union([text, z.record(z.string(), z.unknown())]).optional(),
+      jq: z.string().optional().describe('Filter for the whole response'),
+      ...reducing,
+    },
+    async (args, context) => (await import('./fetch.ts')).fetchData(kit, rate, args, context),
+  );
+
+  return [
+    tool(
+      'compress',
+      `Shrink JSON, JSON Lines, HTML, terminal output or prose, detecting which it is. Results fit max_tokens (default ${kit.budget}); a _pruned marker says what was cut.`,
+      { input: text, url: source, command: text.optional().describe('The command that printed it'), ...reducing },
+      async (args, context) => (await reducers()).compress(kit, args.input, args, context),
+    ),
+    { ...fetching, annotations: { readOnlyHint: true, openWorldHint: true } },
+    tool(
+      'reduce',
+      'Shrink terminal output, keeping errors and failing tests with their context. Never runs the command.',
+      { command: text, output: text, cwd: text.optional(), exitCode: z.int().optional(), ...reducing },
+      async (args, context) => (await reducers()).compress(kit, args.output, args, context),
+    ),
+    tool(
+      'apply_json_semantic',
+      'Prune a JSON string by signals, by the rule for its URL, or by its shape.',
+      {
+        json: text,
+        url: source,
+        ...choosing,
+        stripAnsiCodes: z.boolean().optional().describe('Remove escape sequences inside strings'),
+        smallThreshold: z.number().min(0).optional().describe('Leave fewer characters than this alone; default 300'),
+        ...reducing,
+      },
+      async (args, context) => (await reducers()).applyJson(kit, args.json, args, context),
+    ),
+    tool('classify_url', 'Show the pruning rule that matches a URL, or null.', { url }, async (args) =>
+      (await import('./classify.ts')).classify(await kit.rules(), args.url),
+    ),
+    tool('strip_ansi', 'Remove terminal escape sequences from text.', { text }, (args) => ({
+      text: stripAnsi(args.text),
+    })),
+    tool('estimate_tokens', 'Count the o200k tokens in a text.', { text }, async (args, context) => {
+      const [estimatedTokens] = await countTokensNow([args.text], limitsOf(kit, context));
+      return { text: JSON.stringify({ textLength: args.text.length, estimatedTokens }), json: true };
+    }),
+    tool(
+      'skin_reasoning',
+      'Remove filler and wordy phrases from prose, without changing its meaning.',
+      { text, ...reducing },
+      async (args, context) => (await reducers()).skin(kit, args.text, args, context),
+    ),
+    expandTool(kit),
+  ];
+}

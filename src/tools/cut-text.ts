@@ -1,0 +1,87 @@
+import { MARKER_KEY, SENTINEL } from '../prune/marker.ts';
+import type { Level } from '../rules/packs.ts';
+import { stripAnsi } from '../workers/ansi.ts';
+import { fitText, htmlToMarkdown, JobError, type JobLimits, reduceTerminal, tightenProse } from '../workers/jobs.ts';
+import type { Answer, CallContext } from './answer.ts';
+import { bytesOf, settle, uncut } from './cut.ts';
+import type { TextKind } from './detect.ts';
+import { type Keeper, limitsOf, recoveryOf } from './kit.ts';
+
+export interface TextOrder {
+  kind: TextKind;
+  level: Level;
+  maxTokens: number;
+  /** Where a page came from. */
+  url?: string | undefined;
+  command?: string | undefined;
+  exitCode?: number | undefined;
+  /** The caller asked for filler to go, so that alone is no loss to report in the text. */
+  tighten?: boolean | undefined;
+}
+
+interface Draft {
+  text: string;
+  /** What the marker must say. */
+  losses: string[];
+}
+
+async function reduceByKind(text: string, order: TextOrder, limits: JobLimits): Promise<Draft> {
+  const { kind, level, command = '', exitCode, tighten } = order;
+  if (level === 'off') return { text, losses: [] };
+  if (kind === 'terminal') {
+    const plain = stripAnsi(text);
+    const reduced = level === 'lean' ? await reduceTerminal({ command, output: text, exitCode }, limits) : plain;
+    return { text: reduced, losses: reduced === plain ? [] : ['lines omitted'] };
+  }
+  if (kind === 'html') {
+    const markdown = await htmlToMarkdown(text, order.url, limits);
+    return { text: tighten ? await tightenProse(markdown, limits) : markdown, losses: ['main content only'] };
+  }
+  if (!tighten && (kind === 'plain' || level === 'safe')) return { text, losses: [] };
+  const tightened = await tightenProse(text, limits);
+  return { text: tightened, losses: tighten || tightened === text ? [] : ['filler omitted'] };
+}
+
+/** The longest marker, with the sentinel and a handle that costs a token a character. */
+const MARKER_TOKENS = 64;
+
+/** Reduces a text that is not JSON by its kind, and then to its budget. The marker is its last line. */
+export async function cutText(keeper: Keeper, text: string, order: TextOrder, context: CallContext): Promise<Answer> {
+  const { kind, maxTokens } = order;
+  const limits = limitsOf(keeper, context);
+  let draft = await reduceByKind(text, order, limits).catch((error) => {
+    if (!(error instanceof JobError) || error.code === 'cancelled') throw error;
+    return undefined;
+  });
+  const reason = draft ? 'nothing-to-cut' : 'too-costly';
+  draft ??= { text, losses: [] };
+
+  const body = bytesOf(text);
+  const handle = await keeper.handleOf(body);
+  const recovery = recoveryOf(keeper, handle);
+  const write = ({ text: kept, losses }: Draft): string =>
+    losses.length > 0
+      ? `${kept}${kept.endsWith('\n') ? '' : '\n'}${MARKER_KEY}: ${losses.join('; ')}; ${recovery}`
+      : kept;
+  if (Buffer.byteLength(write(draft)) >= body.length) draft = { text, losses: [] };
+
+  if (Buffer.byteLength(write(draft)) > maxTokens && (await fitText(write(draft), maxTokens, 'head', limits)).cut) {
+    const room = Math.max(1, maxTokens - MARKER_TOKENS);
+    if (kind === 'terminal') {
+      draft = { text: (await fitText(draft.text, room, 'failures', limits)).text, losses: ['lines omitted'] };
+    } else {
+      const { text: head } = await fitText(draft.text, room, 'head', limits);
+      // An offset means something only in the text that `expand` returns.
+      const rest = draft.text === text ? `from offset ${head.length}` : 'at the end';
+      const loss = `${draft.text.length - head.length} characters omitted ${rest}`;
+      draft = { text: head + SENTINEL, losses: [...draft.losses, loss] };
+    }
+  }
+  if (draft.text === text) return uncut({ text }, reason);
+
+  const note = `${MARKER_KEY}: filler omitted; ${recovery}`;
+  const affordable = order.tighten && draft.losses.length === 0 && draft.text.length + note.length < text.length;
+  const smaller = { text: write(draft), aside: affordable ? note : undefined };
+  const original = { body, type: kind === 'html' ? 'text/html; charset=utf-8' : 'text/plain; charset=utf-8' };
+  return settle(keeper, { whole: { text }, smaller, rule: kind, handle, original });
+}

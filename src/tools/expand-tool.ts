@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { Answered, type CallContext } from './answer.ts';
+import type { Keeper } from './kit.ts';
+import type { Tool } from './tool.ts';
+
+export const maxTokens = z.int().min(1).optional();
+
+const schema = z.object({
+  handle: z.string().max(20_000).describe("From a _pruned marker; or that marker's URL"),
+  jq: z.string().optional().describe('Filter for a JSON original, such as .items[20:40]'),
+  start_line: z.int().min(1).optional(),
+  end_line: z.int().min(1).optional(),
+  offset: z.int().min(0).optional().describe('Characters to skip; a page names the next offset'),
+  length: z.int().min(1).optional().describe('Most characters to return'),
+  max_tokens: maxTokens,
+});
+
+export type ExpandArgs = z.output<typeof schema>;
+
+/** By `run`, which stays the same when a user copies a tool to change its description. */
+const keepers = new WeakMap<Tool['run'], Keeper>();
+
+/** Where the originals are that this tool gives back, if it is an `expand`. */
+export const keeperOf = (tool: Tool): Keeper | undefined => keepers.get(tool.run);
+
+export function expandTool(keeper: Keeper): Tool {
+  const tool: Tool<ExpandArgs> = {
+    name: keeper.expandName,
+    description: 'Get back the original of a result marked _pruned, or a part of it. Long text comes in pages.',
+    schema,
+    annotations: { readOnlyHint: true, openWorldHint: false },
+    run: async (args, context) =>
+      new Answered(await (await import('./expand.ts')).expand(keeper, args, context as CallContext)),
+  };
+  keepers.set(tool.run, keeper);
+  return tool;
+}
+
+/** `expand`, or another name where some other tool has that one. */
+export function freeExpandName(taken: (name: string) => boolean): string {
+  let name = 'expand';
+  for (let count = 1; taken(name); count++) name = count === 1 ? 'prunewire_expand' : `prunewire_expand_${count}`;
+  return name;
+}

@@ -1,0 +1,97 @@
+import { fetchOriginal, queryOriginal } from '../exchange/originals.ts';
+import { Problem } from '../http/errors.ts';
+import { HANDLE } from '../originals/handles.ts';
+import { MARKER_KEY } from '../prune/marker.ts';
+import { fitText, type JobLimits } from '../workers/jobs.ts';
+import { type Answer, ArgumentError, type CallContext } from './answer.ts';
+import { countJsonValues, isJson } from './detect.ts';
+import type { ExpandArgs } from './expand-tool.ts';
+import { type Keeper, limitsOf, recoveryOf } from './kit.ts';
+
+const ASK_AGAIN = 'make the first call again, with level "off" if it takes a level';
+const ORIGINAL_URL = /^https?:\/\/[^?#]*\/_prunewire\/o\/([\w-]{16})(?:[?#]|$)/i;
+
+/** The handle in the URL of an original, if that is what this is. */
+export const handleInUrl = (url: string): string | undefined =>
+  URL.canParse(url) ? ORIGINAL_URL.exec(url)?.[1] : undefined;
+
+/** Takes a handle, a marker's URL, or a whole marker, since models pass all three. */
+function parseReference(typed: string): { handle: string; url?: URL } {
+  const last = typed.trim().split(/\s/).at(-1) ?? '';
+  const handle = handleInUrl(last);
+  if (handle) return { handle, url: new URL(last) };
+  if (HANDLE.test(last)) return { handle: last };
+  throw new ArgumentError(
+    'handle',
+    `this is an unknown handle: one is the 16 characters, or the URL, at the end of a ${MARKER_KEY} marker. ` +
+      `Do not retry with this one. If the marker is gone, ${ASK_AGAIN}.`,
+  );
+}
+
+async function findOriginal(
+  keeper: Keeper,
+  handle: string,
+  url: URL | undefined,
+  signal: AbortSignal,
+): Promise<Buffer> {
+  try {
+    return (await fetchOriginal(keeper.store, handle, ASK_AGAIN)).body;
+  } catch (error) {
+    if (!url || !keeper.localProxy) throw error;
+    return (await import('./proxy-original.ts')).readProxyOriginal(keeper.localProxy, url, handle, signal);
+  }
+}
+
+/** The part of a JSON text that a caller's `jq` argument selects. */
+export async function select(body: Buffer, filter: string, limits: JobLimits): Promise<string> {
+  if (!isJson(body)) throw new ArgumentError('jq', 'the document is not JSON. Leave jq out.');
+  try {
+    return await queryOriginal(body, filter, limits);
+  } catch (error) {
+    throw error instanceof Problem && error.code === 'bad-filter' ? new ArgumentError('jq', error.message) : error;
+  }
+}
+
+function linesOf(text: string, first = 1, last = Number.POSITIVE_INFINITY): string {
+  if (last < first) throw new ArgumentError('end_line', 'it is before start_line.');
+  const skip = (from: number, lines: number): number => {
+    let at = from;
+    for (let left = lines; left > 0 && at < text.length; left--) at = text.indexOf('\n', at) + 1 || text.length;
+    return at;
+  };
+  const start = skip(0, first - 1);
+  if (first > 1 && start === text.length) throw new ArgumentError('start_line', 'the text has fewer lines than that.');
+  return text.slice(start, Number.isFinite(last) ? skip(start, last - first + 1) : undefined);
+}
+
+/** The room that a page leaves for the note that names the next. */
+const NOTE_TOKENS = 60;
+
+/** The next boundary that does not split a surrogate pair. */
+const boundary = (text: string, at: number): number => ((text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at);
+
+export async function expand(keeper: Keeper, args: ExpandArgs, context: CallContext): Promise<Answer> {
+  const { handle, url } = parseReference(args.handle);
+  const limits = limitsOf(keeper, context);
+  const original = await findOriginal(keeper, handle, url, context.signal);
+  const filter = args.jq || url?.searchParams.get('jq');
+  const selected = filter ? await select(original, filter, limits) : original.toString();
+  const whole = linesOf(selected, args.start_line, args.end_line);
+
+  const { offset = 0, length = whole.length, max_tokens: budget = keeper.budget } = args;
+  if (offset > whole.length) throw new ArgumentError('offset', `the text has only ${whole.length} characters.`);
+  const start = boundary(whole, offset);
+  const asked = whole.slice(start, boundary(whole, offset + length));
+  const figures = { handle, from: original.length };
+  if (Buffer.byteLength(asked) <= budget || !(await fitText(asked, budget, 'head', limits)).cut) {
+    return { text: asked, json: asked === selected && countJsonValues(Buffer.from(asked)) === 1, figures };
+  }
+
+  const { text } = await fitText(asked, Math.max(budget - NOTE_TOKENS, Math.ceil(budget / 2)), 'head', limits);
+  const nextOffset = start + text.length;
+  const next = `repeat the call with offset: ${nextOffset}`;
+  const aside = `${MARKER_KEY}: characters ${start} to ${nextOffset} of ${whole.length}; ${next}; ${recoveryOf(keeper, handle)}`;
+  // Beside the page wherever that can be, so that pages join up to the original.
+  const page = context.markerAside ? { text, aside } : { text: `${text}\n${aside}` };
+  return { ...page, figures: { ...figures, nextOffset } };
+}

@@ -1,0 +1,81 @@
+import type { z } from 'zod';
+import { parsePath } from '../prune/paths.ts';
+
+export interface ToolContext<Identity = unknown> {
+  /** Aborts when the caller cancels or leaves. */
+  signal: AbortSignal;
+  /** What the server's `authenticate` returned. Undefined over stdio, and without that hook. */
+  identity: Identity | undefined;
+}
+
+/** What to cut from a tool's result, as in a rule of a pack. Paths are dotted, and look through arrays. */
+export interface PruneRule {
+  keep?: string[];
+  drop?: string[];
+  /** Path to new key. */
+  rename?: Record<string, string>;
+  /** Path of a list to the most items to keep. `.` is a list at the root. */
+  limit?: Record<string, number>;
+  /** Path of a string to the most characters to keep. */
+  truncate?: Record<string, number>;
+}
+
+/** MCP's hints to the client, which may use them to decide whether to ask the user first. */
+export interface ToolAnnotations {
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+  openWorldHint?: boolean;
+}
+
+export interface Tool<Args = unknown, Identity = unknown> {
+  name: string;
+  description?: string;
+  /** Checks the arguments and gives them their types. Without it, any object is accepted. */
+  schema?: z.ZodType<Args>;
+  prune?: PruneRule;
+  annotations?: ToolAnnotations;
+  /** Returns text, or any value that JSON can hold. What it throws reaches the caller as an error. */
+  run(args: Args, context: ToolContext<Identity>): unknown;
+}
+
+/** A tool as introspection shows it. */
+export interface ToolDescription {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object'; properties?: Record<string, object>; [keyword: string]: unknown };
+  annotations?: ToolAnnotations;
+}
+
+/** The names that every model API accepts, less the two methods of MCP that could pass for one. */
+const NAME = /^(?!(?:initialize|ping)$)[\w-]{1,64}$/;
+
+function checkRule({ keep, drop = [], rename = {}, limit = {}, truncate = {}, ...unknown }: PruneRule): void {
+  const [stray] = Object.keys(unknown);
+  if (stray) throw new Error(`there is no action "${stray}"; use keep, drop, rename, limit or truncate`);
+  if (!Array.isArray(keep ?? []) || !Array.isArray(drop)) throw new Error('keep and drop are lists of paths');
+  if (keep?.length === 0) throw new Error('an empty keep list would cut everything; list some paths');
+  const paths = [...(keep ?? []), ...drop, ...[rename, limit, truncate].flatMap(Object.keys)];
+  if (paths.flatMap(parsePath).some(({ kind }) => kind === 'shape')) throw new Error('only packs have shapes');
+  if (![limit, truncate].flatMap(Object.values).every((count) => Number.isInteger(count) && count > 0)) {
+    throw new Error('limit and truncate take whole numbers from 1 up');
+  }
+}
+
+/** Makes a tool of a function. A mistake in the definition throws here, rather than at the first call. */
+export function defineTool<Args = Record<string, unknown>, Identity = unknown>(
+  tool: Tool<Args, Identity>,
+): Tool<Args, Identity> {
+  if (typeof tool.name !== 'string' || !NAME.test(tool.name)) {
+    throw new TypeError(
+      `"${tool.name}" cannot name a tool. Use 1 to 64 letters, digits, _ and -, and neither initialize nor ping.`,
+    );
+  }
+  if (typeof tool.run !== 'function') throw new TypeError(`The tool ${tool.name} needs a function as its \`run\`.`);
+  try {
+    if (tool.prune) checkRule(tool.prune);
+  } catch (error) {
+    throw new TypeError(`The prune rule of ${tool.name} is not valid: ${(error as Error).message}.`);
+  }
+  return tool;
+}

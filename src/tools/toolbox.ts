@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { Problem } from '../http/errors.ts';
+import { JobError } from '../workers/pool.ts';
+import { type Answer, Answered, ArgumentError, type CallContext, ToolFailure } from './answer.ts';
+import { defineTool, type Tool, type ToolDescription } from './tool.ts';
+
+const MAX_ISSUES = 5;
+const MAX_PATH_CHARS = 100;
+
+export function describeTool({ name, description = '', schema, annotations }: Tool): ToolDescription {
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(schema ?? z.looseObject({}), {
+    io: 'input',
+    unrepresentable: 'any',
+    // A model pays for every keyword, and these say nothing.
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (JSON.stringify(jsonSchema.propertyNames) === '{"type":"string"}') delete jsonSchema.propertyNames;
+    },
+  });
+  if (inputSchema.type !== 'object') {
+    throw new TypeError(`The schema of ${name} must describe an object, as z.object({ … }) does.`);
+  }
+  return { name, description, inputSchema, ...(annotations && { annotations }) } as ToolDescription;
+}
+
+/** A plain value as an answer. */
+export function answerOf(value: unknown): Answer {
+  if (value instanceof Answered) return value.answer;
+  return typeof value === 'string' ? { text: value } : { text: JSON.stringify(value) ?? 'null', json: true };
+}
+
+function faultOf(tool: string, error: unknown): Answer {
+  if (error instanceof ArgumentError) {
+    return { fault: 'bad-arguments', text: `Invalid arguments for ${tool}. ${error.message}` };
+  }
+  if (error instanceof JobError && error.code !== 'failed') {
+    return { fault: 'failed', text: `${tool} was stopped: ${error.message}. Try a smaller input.` };
+  }
+  const text = error instanceof Error ? error.message : String(error);
+  return { fault: error instanceof ToolFailure || error instanceof Problem ? 'failed' : 'threw', text };
+}
+
+/** Checks the arguments and runs the tool. Every failure is an answer, so it never rejects. */
+export async function callTool(tool: Tool, args: unknown, context: CallContext): Promise<Answer> {
+  try {
+    const checked = await tool.schema?.safeParseAsync(args);
+    if (checked?.success !== false) return answerOf(await tool.run(checked ? checked.data : args, context));
+    const issues = checked.error.issues
+      .slice(0, MAX_ISSUES)
+      .map(({ path, message }) => `${path.join('.').slice(0, MAX_PATH_CHARS) || 'arguments'}: ${message}`);
+    return { fault: 'bad-arguments', text: `Invalid arguments for ${tool.name}. ${issues.join('; ')}` };
+  } catch (error) {
+    return faultOf(tool.name, error);
+  }
+}
+
+export interface Introspection {
+  name: string;
+  version: string;
+  tools: ToolDescription[];
+}
+
+/** A named set of tools, which is all that a protocol needs to serve them. */
+export class Toolbox {
+  readonly introspection: Introspection;
+  readonly #tools = new Map<string, Tool>();
+
+  constructor(name: string, version: string, tools: Tool[]) {
+    for (const tool of tools) {
+      if (this.#tools.has(tool.name)) throw new TypeError(`Two tools are called ${tool.name}. Rename one.`);
+      this.#tools.set(tool.name, defineTool(tool));
+    }
+    this.introspection = { name, version, tools: tools.map(describeTool) };
+  }
+
+  find(name: string): Tool | undefined {
+    return this.#tools.get(name);
+  }
+
+  /** The names of a tool's arguments, in the order of its schema. */
+  parametersOf(name: string): string[] {
+    return Object.keys(this.introspection.tools.find((tool) => tool.name === name)?.inputSchema.properties ?? {});
+  }
+
+  explainUnknown(name: string): string {
+    return `There is no tool called ${name.slice(0, 100)}. The tools are: ${[...this.#tools.keys()].join(', ')}.`;
+  }
+}
