@@ -46,7 +46,7 @@ function measure(rules, level, { id, method, url, facts, reads = [] }) {
   const lost = (paths, holds) => paths.filter((path) => !pairsAt(path, original, output).every(holds));
   return {
     id,
-    outcome: result.attempt?.rule ?? result.reason,
+    outcome: result.reason ?? result.attempt.rule,
     before: countTokens(JSON.stringify(original)),
     after: countTokens(JSON.stringify(output)),
     facts: facts.length,

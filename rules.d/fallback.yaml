@@ -4,11 +4,6 @@ version: 1
 name: fallback
 
 shapes:
-  # Cut where empty. An empty list is an answer ("no labels", "no results"), and lists have plural names, so these are
-  # the keys that do not end in "s".
-  singular: ["*a", "*b", "*c", "*d", "*e", "*f", "*g", "*h", "*i", "*j", "*k", "*l", "*m", "*n", "*o", "*p", "*q", "*r",
-    "*t", "*u", "*v", "*w", "*x", "*y", "*z", "*0", "*1", "*2", "*3", "*4", "*5", "*6", "*7", "*8", "*9"]
-
   # Cut always.
   pictures: ["avatar_url*", "avatarUrl*", avatar_template, avatar_hash, avatarHash, "gravatar*", "favicon*", blurhash,
     blur_hash, thumbnail_width, thumbnail_height, thumbnail: [width, height], "*ImageScaled", media_details.sizes,
@@ -43,8 +38,8 @@ shapes:
     "*bot", "*verified", raw, given, family, "*affiliation*", company, links.html]
   repository: [id, "*name", owner, private, fork, url, html_url, clone_url, ssh_url, default_branch]
 
-  # Never cut, even when null. `status` needs no mention, since it ends in "s".
-  signals: [id, name, title, url, state, error]
+  # Never cut, even when null.
+  signals: [id, name, title, url, status, state, error]
   paging: ["next*", "*_next", prev, "prev_*", "previous*", "*cursor*", "*page_token", "*pageToken", "*nextLink",
     "*deltaLink", "continu*", after, before, paging, pagination]
   # Users choose these keys, so a name in them says nothing.
@@ -64,7 +59,9 @@ rules:
       # Near the root, these may be the results themselves.
       - "*.**": [icons, thumbnails]
       - "*.*.**": [images: [width, height], links.self]
-    dropEmpty: ["**": [<singular>, links, links.*, avatars]]
+    # An empty list is an answer ("no labels", "no results"), and stays.
+    dropNull: "**"
+    dropEmpty: ["**": [links, links.*, avatars, extra, extras, options, settings, attributes, properties]]
     dropLinks: ["**": [<pictureLinks>, <apiLinks>], "*.*.**.images.url"]
     narrow:
       "**.author": <person>

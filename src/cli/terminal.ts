@@ -5,6 +5,9 @@ export function print(...lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);
 }
 
+/** Text from an upstream must not be able to drive the terminal. */
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '?');
+
 export function warn(message: string): void {
   process.stderr.write(`prunewire: ${message}\n`);
 }

@@ -5,7 +5,7 @@ import { recognise, type Signature } from '../prune/shape.ts';
 import type { Attempt, Job } from './job.ts';
 import type { Reason } from './reasons.ts';
 
-export type Performed = ((Pruned & { attempt: Attempt }) | { kind: 'skipped'; reason: Reason }) & {
+export type Performed = ((Pruned & { attempt: Attempt }) | { kind: 'skipped'; reason: Reason; attempt?: Attempt }) & {
   /** There was a budget, and nothing could be made to fit it. */
   overBudget?: boolean;
 };
@@ -35,12 +35,11 @@ function attemptInTurn(bytes: Buffer, { attempts, relink }: Job, options: PruneO
       );
       if (!attempt.signatures.some((signature) => recognised?.has(signature))) continue;
     }
-    if (attempt.raw) return { kind: 'skipped', reason: 'raw-content' };
+    if (attempt.raw) return { kind: 'skipped', reason: 'raw-content', attempt };
     const { spec, links } = attempt;
     const finish = relink && links?.length ? (body: Buffer): Buffer => rewriteLinks(body, links, relink) : undefined;
     const result = prune(bytes, planOf(spec), finish ? { ...options, finish } : options);
-    if (result.kind === 'pruned') return { ...result, attempt };
-    if (result.reason !== 'other-shape') return result;
+    if (result.kind === 'pruned' || result.reason !== 'other-shape') return { ...result, attempt };
     reason = result.reason;
   }
   return { kind: 'skipped', reason };

@@ -4,9 +4,7 @@ import type { Introspection } from '../tools/toolbox.ts';
 type Schema = ToolDescription['inputSchema'];
 
 /** The `tools` of a Chat Completions request. */
-export function toOpenAITools({
-  tools,
-}: Pick<Introspection, 'tools'>): {
+export function toOpenAITools({ tools }: Pick<Introspection, 'tools'>): {
   type: 'function';
   function: { name: string; description: string; parameters: Schema };
 }[] {

@@ -65,14 +65,16 @@ export class Tunnel {
       this.#host = secure.authority;
       router.admit(this.#request);
       const own = router.ownListener(secure);
-      if (own) return this.#handTo(own, this.#establish());
-      const reason = this.#whyBlind(secure);
+      const reason = own ? undefined : this.#whyBlind(secure);
       if (reason) return await this.#relay(secure, reason);
 
-      const web = secure.port === 443 || secure.port === 80;
+      const web = own !== undefined || secure.port === 443 || secure.port === 80;
       const first = await peek(this.#establish(), web ? clientTimeout : SERVER_FIRST_MS);
       if (!first && (web || !this.#socket.readable)) return void this.#socket.destroy();
-      if (first?.[0] === TLS_HANDSHAKE) return this.#handTo(listener, await this.#open(secure), secure);
+      const socket = first?.[0] === TLS_HANDSHAKE ? await this.#open(secure) : this.#socket;
+      // A tunnel to ourselves leads to our own routes: to an original or, over TLS, to the answer that `doctor` wants.
+      if (own) return this.#handTo(own, socket);
+      if (socket !== this.#socket) return this.#handTo(listener, socket, secure);
       if (!/^(?!PRI )[A-Z]+ (\/|http|$)/.test(first?.toString('latin1', 0, 32) ?? ''))
         return await this.#relay(secure, 'not-http');
       this.#handTo(listener, this.#socket, parseOrigin('http', formatAuthority(secure)));

@@ -4,7 +4,7 @@ import { isObject, keyOf, walk } from './walk.ts';
 
 /** As programmers name fields. Ids, dates, versions, paths, host names and codes such as `USD` do not fit. */
 const FIELD_NAME = /^(?![0-9a-f-]{12,}$)(?!.*\d{3})(?:@[\w.]+|[_$]*[A-Za-z][\w-]*)$/;
-const looksLikeData = (key: string): boolean => !FIELD_NAME.test(key) || /^[^a-z]{3,}$/.test(key);
+export const looksLikeData = (key: string): boolean => !FIELD_NAME.test(key) || /^[^a-z]{3,}$/.test(key);
 
 /** Fewer objects of one make may well be fields, such as `head` and `base`. */
 const RECORDS = 3;

@@ -39,7 +39,7 @@ function parseSegment(text: string, last: boolean): Segment {
 
 /** The segment that matches this key and no other. The empty key has none, and is written as `*`. */
 export function escapeKey(key: string): string {
-  return key === '' ? '*' : key.replace(/[\\.*[]|^<|^\$$/g, '\\$&');
+  return key === '' ? '*' : key.replace(/[\\.*[,]|^<|^\$$/g, '\\$&');
 }
 
 export function matchesGlob(pieces: readonly string[], text: string): boolean {

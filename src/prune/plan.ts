@@ -1,7 +1,7 @@
 import { type Machine, nextMachineId } from './machine.ts';
 import { MARKER_KEY } from './marker.ts';
 import { accepts, isMatch, PathGraph, type Position, type Positions, signatureOf } from './positions.ts';
-import { CUT, EXPECTED, IF_EMPTY, IF_LINK, MARKED, SEARCH, SETTLED, STATE_SHIFT, WATCH } from './verdict.ts';
+import { CUT, EXPECTED, IF_EMPTY, IF_LINK, IF_NULL, MARKED, SEARCH, SETTLED, STATE_SHIFT, WATCH } from './verdict.ts';
 
 /** What to cut, as plain data that can cross to a worker thread. Every list holds dotted paths. */
 export interface PlanSpec {
@@ -9,10 +9,11 @@ export interface PlanSpec {
   keep?: string[];
   drop?: string[];
   dropEmpty?: string[];
+  dropNull?: string[];
   dropLinks?: string[];
   /** From each of these paths down, cut all but the listed fields. */
   narrow?: Record<string, string[]>;
-  /** Safe from the three kinds of drop, and never the start of a narrowing. */
+  /** Safe from the drops, and never the start of a narrowing. */
   except?: string[];
   /** Safe from everything: the fields that the request asked for. */
   spare?: string[];
@@ -34,8 +35,8 @@ interface Filter {
   rescue: boolean;
 }
 
-const LISTS = ['drop', 'dropEmpty', 'dropLinks', 'narrow', 'except', 'spare', 'expect', 'watch'] as const;
-const CUTTING = ['drop', 'dropEmpty', 'dropLinks', 'narrow'] as const;
+const LISTS = ['drop', 'dropEmpty', 'dropNull', 'dropLinks', 'narrow', 'except', 'spare', 'expect', 'watch'] as const;
+const CUTTING = ['drop', 'dropEmpty', 'dropNull', 'dropLinks', 'narrow'] as const;
 type Lists = Record<(typeof LISTS)[number], Positions>;
 
 interface State {
@@ -117,14 +118,18 @@ export class Plan implements Machine {
     const narrowed = lists.narrow.flatMap(({ segment, path }) => (segment ? [] : (this.#narrowings[path] ?? [])));
     if (narrowed.length > 0 && !isMatch(narrowed)) filters.push({ positions: narrowed, rescue: false });
     if (isMatch(lists.dropEmpty)) flags |= IF_EMPTY;
+    if (isMatch(lists.dropNull)) flags |= IF_NULL;
     if (isMatch(lists.dropLinks)) flags |= IF_LINK;
     if (isMatch(lists.expect)) flags |= EXPECTED;
     if (isMatch(lists.watch)) flags |= WATCH;
 
     const open = (positions: Positions): boolean => positions.some(({ segment }) => segment);
-    if (!open(lists.spare) && filters.some(({ positions }) => positions.length === 0)) flags |= CUT | SETTLED;
-    const acting = [...CUTTING, 'expect', 'watch'] as const;
-    if (filters.length === 0 && !acting.some((name) => open(lists[name]))) flags |= SETTLED;
+    const cut = !open(lists.spare) && filters.some(({ positions }) => positions.length === 0);
+    const whole = filters.length === 0 && !CUTTING.some((name) => open(lists[name]));
+    if (cut) flags |= CUT;
+    // What is expected may lie inside what is cut. The keep list, which is expected by default, cannot.
+    const looking = open(lists.watch) || (this.spec.expect !== undefined && open(lists.expect));
+    if ((cut || whole) && !looking) flags |= SETTLED;
     return (this.#intern(lists, filters, root) << STATE_SHIFT) | flags;
   }
 

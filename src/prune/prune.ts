@@ -33,7 +33,12 @@ const skipped = (reason: PruneFailure): PruneResult => ({ kind: 'skipped', reaso
 /** Cuts nothing. Scanning with it validates and minifies. */
 const EMPTY_PLAN = new Plan({});
 
-/** Why these bytes are not JSON or JSON Lines, if they are not. */
+/** The same values without whitespace between their parts, or why the bytes are not JSON or JSON Lines. */
+export function minify(bytes: Buffer): Buffer | ScanFailure {
+  const scanned = scan(bytes, EMPTY_PLAN);
+  return typeof scanned === 'string' ? scanned : Buffer.from(scanned.output);
+}
+
 export function faultIn(bytes: Buffer): ScanFailure | undefined {
   const scanned = scan(bytes, EMPTY_PLAN);
   return typeof scanned === 'string' ? scanned : undefined;
@@ -65,7 +70,9 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions = {}): Pr
     else if (describeLosses(losses) === '' && (!fits || fits(bytes))) return skipped('nothing-to-cut');
   }
   if (result.aside && !markerAside) return skipped('no-marker-place');
-  return result.body.length + (result.aside?.length ?? 0) < bytes.length ? result : skipped('no-saving');
+  // A URL and a handle cost half as many tokens again as other JSON of their length, and it is tokens that must not grow.
+  const cost = result.body.length + (result.aside?.length ?? 0) + (options.recovery?.length ?? 0) / 2;
+  return cost < bytes.length ? result : skipped('no-saving');
 }
 
 /** The body for a scan's output. Where a budget was met by leaving out whitespace alone, there is nothing to mark. */

@@ -16,6 +16,8 @@ export const EXPECTED = 32;
 export const MARKED = 64;
 /** Report the value to the observer. */
 export const WATCH = 128;
-export const STATE_SHIFT = 8;
+/** Cut the member if it is `null` or `""`. */
+export const IF_NULL = 256;
+export const STATE_SHIFT = 9;
 
 export const MAX_DEPTH = 100_000;

@@ -15,11 +15,11 @@ export interface RuleFolders {
 
 export const BUILT_IN_RULES = fileURLToPath(new URL('../../rules.d', import.meta.url));
 
-export async function parseSources(sources: SourceFile[]): Promise<PackFile[]> {
+export async function parseSources(sources: SourceFile[], earlier: PackFile[] = []): Promise<PackFile[]> {
   const { parsePackFile } = await import('./pack-file.ts');
   const files: PackFile[] = [];
   for (const source of sources) {
-    const file = parsePackFile(source, files);
+    const file = parsePackFile(source, [...earlier, ...files]);
     if (file) files.push(file);
   }
   return files;

@@ -39,7 +39,17 @@ export const FALLBACK_RULE = 'fallback/noise';
 export const revisionOf = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 8);
 
-const ACTIONS = ['keep', 'drop', 'dropEmpty', 'dropLinks', 'narrow', 'rename', 'limit', 'truncate'] as const;
+const ACTIONS = [
+  'keep',
+  'drop',
+  'dropEmpty',
+  'dropNull',
+  'dropLinks',
+  'narrow',
+  'rename',
+  'limit',
+  'truncate',
+] as const;
 
 export const cutsAnything = (spec: PlanSpec): boolean => ACTIONS.some((action) => spec[action]);
 
@@ -50,7 +60,7 @@ function withFallback(spec: PlanSpec, fallback: PlanSpec): PlanSpec {
     narrow: { ...fallback.narrow, ...spec.narrow },
     shapes: { ...fallback.shapes, ...spec.shapes },
   };
-  for (const list of ['drop', 'dropEmpty', 'dropLinks', 'except'] as const) {
+  for (const list of ['drop', 'dropEmpty', 'dropNull', 'dropLinks', 'except'] as const) {
     joined[list] = [...(fallback[list] ?? []), ...(spec[list] ?? [])];
   }
   return joined;

@@ -20,7 +20,7 @@ const word = <const Words extends string>(words: Words[]): z.ZodType<Words> =>
 
 function checkPath(path: string, context: z.RefinementCtx): void {
   try {
-    if (/, /.test(path)) throw new Error('this is one path with a comma in it; put a list in [brackets]');
+    if (/(?<!\\), /.test(path)) throw new Error('this is one path with a comma in it; put a list in [brackets]');
     parsePath(path);
   } catch (error) {
     context.addIssue({ code: 'custom', message: (error as Error).message });
@@ -82,6 +82,7 @@ const rule = strict({
   keep: paths.optional().describe('Cut everything else'),
   drop: paths.optional(),
   dropEmpty: paths.optional().describe('Cut these where they are null, "", [] or {}'),
+  dropNull: paths.optional().describe('Cut these where they are null or ""'),
   dropLinks: paths.optional().describe('Cut these where they are http or https URLs'),
   except: paths.optional().describe('Never dropped, and never narrowed'),
   narrow: z.record(pathKey, paths).optional().describe('Below each path, keep only the listed fields'),

@@ -45,7 +45,7 @@ describe.each(readdirSync('fixtures').filter((name) => name.endsWith('.json')))(
     const job = jobFor(rules, { level, method, tool, target: url && parseTarget(url), guess: true });
     const result = perform(Buffer.from(JSON.stringify(body)), job, {});
     const { rule, keeps = [], cuts = [] } = expected[level];
-    expect(result.attempt?.rule ?? result.reason).toBe(rule);
+    expect(result.reason ?? result.attempt.rule).toBe(rule);
 
     const output = result.body ? withoutMarker(JSON.parse(result.body)) : body;
     expect(isSubset(output, body)).toBe(true);

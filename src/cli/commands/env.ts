@@ -1,6 +1,6 @@
 import { clientEnvironment } from '../client-environment.ts';
+import type { Invocation } from '../define.ts';
 import { ruleFoldersOf } from '../home.ts';
-import type { Invocation } from '../main.ts';
 import { healthAt, readCa, servingUrl } from '../serving.ts';
 import { assignment, type Shell, usersShell } from '../shells.ts';
 import { loadRulesAloud, print, warn } from '../terminal.ts';

@@ -1,14 +1,13 @@
 import { once } from 'node:events';
-import { createReadStream } from 'node:fs';
 import { runJob } from '../../exchange/engine.ts';
 import { jobFor, ownAttempt, parseFields } from '../../exchange/job.ts';
 import type { Performed } from '../../exchange/perform.ts';
 import { explainReason, isBadInput } from '../../exchange/reasons.ts';
 import { UsageError } from '../../http/errors.ts';
-import { parseTarget } from '../../http/target.ts';
 import { faultIn } from '../../prune/prune.ts';
+import type { Invocation } from '../define.ts';
 import { ruleFoldersOf } from '../home.ts';
-import type { Invocation } from '../main.ts';
+import { openInput, typedTarget } from '../input.ts';
 import { loadRulesAloud, warn } from '../terminal.ts';
 import { wholeNumber } from '../values.ts';
 
@@ -49,14 +48,14 @@ export async function prune({ settings, home, flags, args: [file = '-'] }: Invoc
   const job = jobFor(rules, {
     // The `level` setting is the proxy's. Here the reader is a model.
     level: flags.level ? settings.level : 'lean',
-    target: flags.url ? parseTarget(flags.url.includes('://') ? flags.url : `https://${flags.url}`) : undefined,
+    target: flags.url ? typedTarget(flags.url) : undefined,
     method: flags.method?.toUpperCase(),
     own: flags.fields ? ownAttempt('fields', { keep: parseFields(flags.fields) }) : undefined,
     maxTokens: flags.maxTokens ? parseBudget(flags.maxTokens) : undefined,
     guess: true,
   });
 
-  const bytes = await readOrPass(file === '-' ? process.stdin : createReadStream(file), settings.maxBody);
+  const bytes = await readOrPass(openInput(file), settings.maxBody);
   const result: Performed = bytes
     ? await runJob(bytes, job, {}, { timeoutMs: settings.workTimeout })
     : { kind: 'skipped', reason: 'too-large' };

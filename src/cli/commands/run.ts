@@ -6,8 +6,8 @@ import spawn from 'cross-spawn';
 import { Authority } from '../../proxy/authority.ts';
 import { describeSummary, summarise } from '../../report/summary.ts';
 import { bundleFileIn, clientEnvironment } from '../client-environment.ts';
+import type { Invocation } from '../define.ts';
 import { ruleFoldersOf, totalsFolderOf } from '../home.ts';
-import type { Invocation } from '../main.ts';
 import { startProxyWith } from '../start.ts';
 import { warn } from '../terminal.ts';
 

@@ -1,7 +1,7 @@
 import { describeSummary, type Summary, summarise, summariseBy } from '../../report/summary.ts';
 import { type Row, readTotals } from '../../report/totals.ts';
+import type { Invocation } from '../define.ts';
 import { totalsFolderOf } from '../home.ts';
-import type { Invocation } from '../main.ts';
 import { print, table, warn } from '../terminal.ts';
 
 type Report = Summary & Record<'hosts' | 'rules', (Summary & { name: string })[]>;

@@ -12,7 +12,7 @@
  * A key's verdict comes from a cache of (machine, state, raw key bytes). Only a miss calls `step`, which decodes the
  * key, so differently escaped keys compare by value. Zero bytes follow the input and end every loop.
  */
-import { CUT, IF_EMPTY, IF_LINK, MAX_DEPTH, SEARCH, SETTLED, STATE_SHIFT, WATCH } from '../verdict';
+import { CUT, IF_EMPTY, IF_LINK, IF_NULL, MAX_DEPTH, SEARCH, SETTLED, STATE_SHIFT, WATCH } from '../verdict';
 
 declare function step(state: i32, start: i32, end: i32): i32;
 declare function onValue(verdict: i32, keyStart: i32, start: i32, end: i32, depth: i32): void;
@@ -253,10 +253,13 @@ export function scan(length: i32, machine: i32, root: i32, traceCuts: bool): i32
       }
       if (keyStart) {
         let cut = (verdict & CUT) !== 0;
-        if (verdict & (SEARCH | IF_EMPTY | IF_LINK) && !cut) {
+        if (verdict & (SEARCH | IF_EMPTY | IF_NULL | IF_LINK) && !cut) {
           cut =
             ((verdict & SEARCH) !== 0 && kept === keptBefore) ||
             ((verdict & IF_EMPTY) !== 0 && isEmpty(valueOut, o - valueOut)) ||
+            ((verdict & IF_NULL) !== 0 &&
+              isEmpty(valueOut, o - valueOut) &&
+              (byteAt(valueOut) | 0x20) !== OPEN_OBJECT) ||
             ((verdict & IF_LINK) !== 0 && isLink(valueOut, o - valueOut));
         }
         if (cut) {

@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { type Context, resolveSettings } from './resolve-settings.ts';
+import { flagOf, type Group, SETTING_ENTRIES } from './settings.ts';
+
+/** A command's own flags and its arguments. The settings among its flags arrive in the context. */
+export interface Invocation<Flags = object> extends Context {
+  flags: Flags;
+  args: string[];
+}
+
+/** Returns the exit code, if it is not 0. */
+type Action = (invocation: Invocation<never>) => Promise<number | undefined>;
+
+const HEADINGS: Partial<Record<Group, string>> = {
+  address: 'Listening:',
+  listen: 'Listening:',
+  upstream: 'Reaching upstreams:',
+  proxy: 'Limits:',
+  store: 'Originals:',
+  tools: 'Tools:',
+  log: 'Log:',
+};
+
+/** Gives a command the flags of some groups of settings, its examples, and an action whose code loads only when it runs. */
+export function define(command: Command, groups: Group[], examples: string[], load: () => Promise<Action>): void {
+  for (const [name, { group, argument, about, initial, list }] of SETTING_ENTRIES) {
+    if (!groups.includes(group)) continue;
+    const note = list ? ' (repeatable)' : initial && argument ? ` (default: ${initial})` : '';
+    const option = new Option(`--${flagOf(name)}${argument && ` <${argument}>`}`, about + note);
+    if (list) option.argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+    command.addOption(option.helpGroup(HEADINGS[group] ?? 'Options:'));
+  }
+  command
+    .option('--config <FILE>', 'The settings file, instead of config.yaml in the config folder')
+    .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`)
+    .action(async () => {
+      const flags = command.optsWithGlobals();
+      const [context, action] = await Promise.all([resolveSettings(flags), load()]);
+      process.exitCode = await action({ ...context, flags: flags as never, args: command.args });
+    });
+}

@@ -1,0 +1,167 @@
+import { Command, Option } from 'commander';
+import { define } from './define.ts';
+import type { Group } from './settings.ts';
+import { SHELLS } from './shells.ts';
+import { VERSION } from './version.ts';
+
+function defineRules(rules: Command): void {
+  const simple = (): Promise<typeof import('./commands/rules.ts')> => import('./commands/rules.ts');
+  define(
+    rules.command('list').description('List the packs in force').argument('[PACK]').option('--json', 'As JSON'),
+    ['rules'],
+    ['prunewire rules list'],
+    async () => (await simple()).list,
+  );
+  define(
+    rules.command('check').description('Check every layer, and any further files or folders').argument('[PATH...]'),
+    ['rules'],
+    ['prunewire rules check', 'prunewire rules check acme.yaml'],
+    async () => (await simple()).check,
+  );
+  define(
+    rules
+      .command('explain')
+      .description('Show which rule wins for a URL and, given a response, what it cuts')
+      .argument('<URL>', 'Or - to go by shape alone')
+      .argument('[FILE]', 'A response, or - for stdin')
+      .option('--method <METHOD>', "The request's method (default: GET)")
+      .option('--level <LEVEL>', 'safe or lean (default: both)'),
+    ['rules'],
+    ['prunewire rules explain https://api.acme.test/v1/orders orders.json'],
+    async () => (await import('./commands/explain.ts')).explain,
+  );
+  define(
+    rules
+      .command('learn')
+      .description('Write a draft pack from sample responses or a HAR file')
+      .argument('[FILE...]', 'By default, stdin')
+      .option('--url <URL>', 'Where the samples came from; for a HAR, the host to learn')
+      .option('--name <NAME>', "The pack's name (default: from the host)")
+      .option('--save', 'Put the draft in your rules folder, instead of printing it')
+      .option('-o, --out <FILE>', 'Write the draft to a file'),
+    ['rules'],
+    [
+      'prunewire rules learn --url https://api.acme.test/v1/orders orders.json --save',
+      'prunewire rules learn traffic.har',
+    ],
+    async () => (await import('./commands/learn.ts')).learn,
+  );
+  define(
+    rules
+      .command('trust')
+      .description("Let this project's .prunewire/rules.d act, as it now stands")
+      .option('--revoke', 'Stop trusting it'),
+    [],
+    ['prunewire rules trust'],
+    async () => (await simple()).trust,
+  );
+  define(
+    rules.command('schema').description('Print the JSON Schema of a pack, for editors'),
+    [],
+    ['prunewire rules schema > pack.schema.json'],
+    async () => (await simple()).schema,
+  );
+}
+
+export function buildProgram(): Command {
+  const program = new Command('prunewire')
+    .description('Trims JSON API responses in flight, so that AI agents spend their context on facts.')
+    .version(VERSION)
+    .enablePositionalOptions()
+    .exitOverride()
+    .addHelpText(
+      'after',
+      `\nExamples:\n  prunewire demo\n  prunewire run -- claude\n  prunewire serve\n  prunewire help serve`,
+    );
+
+  const proxying: Group[] = ['rules', 'level', 'upstream', 'proxy', 'store', 'tools', 'log'];
+  define(
+    program.command('serve').description('Run the proxy'),
+    [...proxying, 'address', 'listen'],
+    ['prunewire serve', 'prunewire serve --level lean --mount 8788=https://api.acme.test', 'prunewire serve --dry-run'],
+    async () => (await import('./commands/serve.ts')).serve,
+  );
+  define(
+    program
+      .command('run')
+      .description('Run a command behind a private proxy')
+      .argument('<COMMAND...>')
+      .passThroughOptions(),
+    proxying,
+    ['prunewire run -- claude', 'prunewire run --level lean --log-file proxy.log -- python agent.py'],
+    async () => (await import('./commands/run.ts')).run,
+  );
+  define(
+    program
+      .command('env')
+      .description("Print the variables that send a shell's programs through a running proxy")
+      .addOption(new Option('--shell <SHELL>', 'By default, from SHELL').choices(SHELLS)),
+    ['rules', 'address'],
+    [
+      'eval "$(prunewire env)"',
+      'prunewire env --shell fish | source',
+      'prunewire env --shell powershell | Out-String | Invoke-Expression',
+    ],
+    async () => (await import('./commands/env.ts')).env,
+  );
+  define(
+    program.command('stats').description('Show what has been saved').option('--json', 'As JSON'),
+    [],
+    ['prunewire stats', 'prunewire stats --json | jq .tokensSaved'],
+    async () => (await import('./commands/stats.ts')).stats,
+  );
+  define(
+    program
+      .command('prune')
+      .description('Prune JSON from a file or stdin to stdout')
+      .argument('[FILE]')
+      .option('--url <URL>', 'Where the document came from, which picks the rule; otherwise its shape does')
+      .option('--method <METHOD>', "That request's method (default: GET)")
+      .option('--level <LEVEL>', 'off, safe or lean (default: lean)')
+      .option('--fields <PATHS>', 'Keep only these comma-separated paths')
+      .option('--max-tokens <N>', 'Shorten text and drop items until the output fits'),
+    ['rules'],
+    [
+      'kubectl get pods -o json | prunewire prune',
+      'prunewire prune --url https://api.acme.test/v1/orders --max-tokens 2000 orders.json',
+    ],
+    async () => (await import('./commands/prune.ts')).prune,
+  );
+
+  const mcp = program
+    .command('mcp')
+    .description('Serve the tools to an MCP client over stdio')
+    .enablePositionalOptions();
+  define(
+    mcp,
+    ['rules', 'upstream', 'store', 'tools', 'log'],
+    ['prunewire mcp', 'prunewire mcp --allow-private --rules ./rules'],
+    async () => (await import('./commands/mcp.ts')).mcp,
+  );
+  define(
+    mcp
+      .command('wrap')
+      .description("Run another stdio MCP server, and prune its tools' results")
+      .argument('<COMMAND...>')
+      .option('--level <LEVEL>', 'off, safe or lean (default: lean)')
+      .option('--max-tokens <N>', 'The most tokens in a result (default: tool-budget)')
+      .passThroughOptions(),
+    ['rules', 'store', 'log'],
+    ['prunewire mcp wrap -- github-mcp-server stdio'],
+    async () => (await import('./commands/mcp.ts')).wrap,
+  );
+  defineRules(program.command('rules').description('List, check, explain and write rules'));
+  define(
+    program.command('doctor').description('Check the proxy, the rules, the CA, and whether your clients use them'),
+    ['rules', 'address'],
+    ['prunewire doctor', 'prunewire run -- prunewire doctor'],
+    async () => (await import('./commands/doctor.ts')).doctor,
+  );
+  define(
+    program.command('demo').description('See it work on a sample API, with no network'),
+    [],
+    ['prunewire demo'],
+    async () => (await import('./commands/demo.ts')).demo,
+  );
+  return program;
+}

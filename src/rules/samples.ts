@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { UsageError } from '../http/errors.ts';
+import { isJsonType } from '../http/headers.ts';
+import { parseTarget, type Target } from '../http/target.ts';
+import { minify } from '../prune/prune.ts';
+import { recognise } from '../prune/shape.ts';
+
+/** A recorded response. */
+export interface Sample {
+  target: Target;
+  /** Minified. */
+  body: Buffer;
+}
+
+// http://www.softwareishard.com/blog/har-12-spec/
+const entrySchema = z.object({
+  request: z.object({ method: z.literal('GET'), url: z.string().regex(/^https?:/i) }),
+  response: z.object({
+    status: z.literal(200),
+    content: z.object({ mimeType: z.string().refine(isJsonType), text: z.string(), encoding: z.string().nullish() }),
+  }),
+});
+
+function samplesInHar(har: Buffer): Sample[] {
+  const entries: unknown[] = [JSON.parse(har.toString()).log.entries].flat();
+  return entries.flatMap((candidate) => {
+    const entry = entrySchema.safeParse(candidate).data;
+    if (!entry) return [];
+    const { text, encoding } = entry.response.content;
+    const body = minify(Buffer.from(text, encoding === 'base64' ? 'base64' : 'utf8'));
+    return typeof body === 'string' ? [] : { target: parseTarget(entry.request.url), body };
+  });
+}
+
+/** The responses in a file: those of a HAR, or else the file itself, as a response from `target`. */
+export function samplesIn(name: string, bytes: Buffer, target: Target | undefined): Sample[] {
+  const body = minify(bytes);
+  if (typeof body === 'string') throw new UsageError(`${name} is neither JSON nor a HAR file (${body}).`);
+  if (
+    recognise(body, [{ 'log.entries': ['*'], 'log.version': ['*'] }, { 'log.entries.request.url': ['*'] }]).size > 0
+  ) {
+    const samples = samplesInHar(body);
+    if (samples.length === 0)
+      throw new UsageError(`${name} holds no JSON answer to a GET. Export the HAR with its content.`);
+    return samples;
+  }
+  if (!target) throw new UsageError(`Say where ${name} came from, with --url https://HOST/PATH.`);
+  return [{ target, body }];
+}
