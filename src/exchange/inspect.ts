@@ -1,0 +1,52 @@
+import type { Annotated, Extent } from '../prune/annotate.ts';
+import { JobError, WorkerPool } from '../workers/pool.ts';
+import { runJob } from './engine.ts';
+import type { InspectJobs } from './inspect-thread.ts';
+import type { Job } from './job.ts';
+import type { Keeper } from './keep.ts';
+
+/** A response that was pruned, or in a dry run would have been. */
+export interface Inspected {
+  handle: string;
+  job: Job;
+  /** The URL in its marker, and its length once pruned. */
+  url: string;
+  prunedBytes: number | undefined;
+}
+
+export type Inspection =
+  | ({
+      kind: 'shown';
+      /** A token budget, met afresh, did not stop at the same place. */
+      approximate: boolean;
+    } & Annotated)
+  | { kind: 'expired' | 'store-unavailable' | 'too-costly' };
+
+/** About as much as a browser lays out without a pause. */
+const EXTENT: Extent = { maxBytes: 512 << 10, maxLines: 5000 };
+
+/** One thread of its own, so that looking at responses cannot take every thread from pruning them. */
+const pool = new WorkerPool<InspectJobs>(new URL('../../dist/exchange/inspect-thread.js', import.meta.url), {
+  size: 1,
+});
+
+/** Prunes a stored original again, to show what was cut. This is no fetch, and counts against no rule. */
+export async function inspect(
+  { handle, job, url, prunedBytes }: Inspected,
+  { store, workTimeout }: Keeper,
+  signal: AbortSignal,
+): Promise<Inspection> {
+  const original = await store.get(handle).catch(() => 'store-unavailable' as const);
+  if (original === 'store-unavailable') return { kind: original };
+  if (!original) return { kind: 'expired' };
+  const limits = { timeoutMs: workTimeout, signal };
+  try {
+    const result = await runJob(original.body, job, { recovery: `original: ${url}` }, limits);
+    if (result.kind === 'skipped') return { kind: 'too-costly' };
+    const annotated = await pool.run('annotate', [original.body, result.body, result.attempt.spec, EXTENT], limits);
+    return { kind: 'shown', approximate: Boolean(job.budget) && result.body.length !== prunedBytes, ...annotated };
+  } catch (error) {
+    if (error instanceof JobError && error.code !== 'failed') return { kind: 'too-costly' };
+    throw error;
+  }
+}
