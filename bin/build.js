@@ -1,6 +1,6 @@
 // Installs and builds whatever is missing or stale, so that each npm script works on a fresh clone.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -34,5 +34,7 @@ if (inputs.some((path) => changedAt(path) > changedAt(STAMP))) {
   run(process.execPath, [TSC]);
   const scanner = ['src/prune/assembly/scanner.ts', '--outFile', 'dist/prune/scanner.wasm'];
   run(process.execPath, [ASC, ...scanner, '-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert']);
+  const page = join('proxy', 'dashboard', 'page');
+  cpSync(join('src', page), join('dist', page), { recursive: true, filter: (path) => !path.endsWith('.ts') });
   writeFileSync(STAMP, '');
 }

@@ -1,0 +1,38 @@
+export type Child = Node | string | false | undefined;
+type Attributes = Record<string, string | number>;
+
+/** Strings become text nodes, which is what keeps an upstream's markup from being markup. */
+function filled<Made extends Element>(made: Made, attributes: Attributes, children: Child[]): Made {
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  for (const child of children) if (child) made.append(child);
+  return made;
+}
+
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag: keyof SVGElementTagNameMap, attributes: Attributes, ...children: Child[]): SVGElement {
+  return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+export const byId = <Found extends HTMLElement>(id: string): Found => document.getElementById(id) as Found;
+
+/** Leaves content that has not changed alone, so that selected text stays selected and nothing is announced twice. */
+export function update(parent: Element, ...children: Child[]): void {
+  const fresh = filled(parent.cloneNode() as Element, {}, children);
+  if (!fresh.isEqualNode(parent)) parent.replaceChildren(...fresh.childNodes);
+}
+
+/** The first cell of each row names it. */
+export function table(headings: string[], rows: [name: string, ...cells: string[]][]): HTMLTableElement {
+  const head = html('tr', {}, ...headings.map((heading) => html('th', { scope: 'col' }, heading)));
+  const body = rows.map(([name, ...cells]) =>
+    html('tr', {}, html('th', { scope: 'row' }, name), ...cells.map((cell) => html('td', {}, cell))),
+  );
+  return html('table', {}, html('thead', {}, head), html('tbody', {}, ...body));
+}
