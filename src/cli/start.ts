@@ -13,6 +13,7 @@ import { type RuleFolders, watchRules } from '../rules/load.ts';
 import type { Network } from '../upstream/dialler.ts';
 import { isLoopback } from '../upstream/guard.ts';
 import type { Settings } from './settings.ts';
+import type { mcpRoute } from './tool-wiring.ts';
 import { VERSION } from './version.ts';
 import { openStore, openUpstream, pointsAt } from './wiring.ts';
 
@@ -105,7 +106,13 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
       settings,
       workTimeout,
     };
+    let tools: Promise<ReturnType<typeof mcpRoute>> | undefined;
+    closers.push(async () => (await tools)?.close());
     const proxy = new ProxyServer({
+      async mcp(request, response) {
+        tools ??= import('./tool-wiring.ts').then((wiring) => wiring.mcpRoute({ ...services, settings, isSelf }));
+        await (await tools).handle(request, response);
+      },
       services,
       listeners,
       settings,

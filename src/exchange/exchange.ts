@@ -12,11 +12,11 @@ import type { Upstream } from '../upstream/upstream.ts';
 import { type BufferPool, Lease } from './buffers.ts';
 import { refusalByHead } from './decide.ts';
 import { INLINE_BYTES } from './engine.ts';
-import { holdsVariant, variantOf } from './etags.ts';
+import { variantOf } from './etags.ts';
 import { type Intent, intentFor } from './intent.ts';
 import type { Job } from './job.ts';
 import { type Keeper, type Kept, pruneAndKeep } from './keep.ts';
-import { passedHeaders, prunedHeaders, upstreamHeaders, variantHeaders } from './messages.ts';
+import { prunedHeaders, skippedHeaders, upstreamHeaders } from './messages.ts';
 import { ORIGINALS_PATH } from './originals.ts';
 import { readBody } from './read-body.ts';
 import type { Reason } from './reasons.ts';
@@ -142,13 +142,8 @@ export class Exchange {
 
   /** Replays what was buffered, and streams the rest. */
   async #pass(call: Call, head: Head, reason: Reason, done?: Done): Promise<void> {
-    const variant = this.#variant;
-    const confirmed =
-      head.status === 304 &&
-      variant &&
-      holdsVariant(headerOf(this.#inbound.request.rawHeaders, 'if-none-match'), variant);
-    const headers = confirmed ? variantHeaders(head.headers, variant) : head.headers;
-    this.#writeHead(head, passedHeaders(headers, this.#intent?.ruled ? reason : undefined));
+    const told = this.#intent?.ruled ? reason : undefined;
+    this.#writeHead(head, skippedHeaders(head, told, this.#inbound.request.rawHeaders, this.#variant));
     const timed = call.received > INLINE_BYTES;
     await call.pipe(this.#response, () => {
       this.#lease.release();

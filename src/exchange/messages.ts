@@ -1,6 +1,7 @@
 import { readableOffer } from '../http/codings.ts';
 import { editHeaders, type HeaderList, headerOf, hopByHopIn, tokensOf } from '../http/headers.ts';
-import { deriveEtag, restoreEtags, restoreEtagsOf } from './etags.ts';
+import type { Head } from '../upstream/call.ts';
+import { deriveEtag, holdsVariant, restoreEtags, restoreEtagsOf } from './etags.ts';
 import type { Kept } from './keep.ts';
 import type { Reason } from './reasons.ts';
 
@@ -16,22 +17,12 @@ export function upstreamHeaders(headers: HeaderList, variant: string | undefined
   });
 }
 
-/** An upstream's headers on a response that passes through. `reason` is given if its host is ruled. */
-export function passedHeaders(headers: HeaderList, reason: Reason | undefined): string[] {
-  const isHopByHop = hopByHopIn(headers);
-  const passed = editHeaders(headers, (name, value) =>
-    isHopByHop(name) || (reason && name.startsWith('prunewire-')) ? undefined : value,
-  );
-  if (reason) passed.push('Prunewire-Status', `skipped; reason=${reason}`);
-  return passed;
-}
-
 /** Headers that describe the original's bytes, or would let a cache take the pruned body for them. */
 const OF_THE_ORIGINAL =
   /^(content-(length|encoding|md5)|last-modified|expires|accept-ranges|surrogate-control|x-goog-hash|x-amz-checksum-.*|prunewire-.*|(.*-)?(digest|cache-control))$/;
 
 /** An upstream's headers on a pruned response, or on a 304 that confirms one. */
-export function variantHeaders(headers: HeaderList, variant: string): string[] {
+function variantHeaders(headers: HeaderList, variant: string): string[] {
   const isHopByHop = hopByHopIn(headers);
   const edited = editHeaders(headers, (name, value) => {
     if (isHopByHop(name) || OF_THE_ORIGINAL.test(name)) return undefined;
@@ -40,6 +31,24 @@ export function variantHeaders(headers: HeaderList, variant: string): string[] {
   const noStore = tokensOf(headerOf(headers, 'cache-control')).includes('no-store');
   edited.push('Cache-Control', noStore ? 'no-store' : 'private, no-cache');
   return edited;
+}
+
+/** An upstream's headers on a response that passes through. `reason` is given if its host is ruled. */
+export function skippedHeaders(
+  head: Pick<Head, 'status' | 'headers'>,
+  reason: Reason | undefined,
+  asked: HeaderList,
+  variant: string | undefined,
+): string[] {
+  const isHopByHop = hopByHopIn(head.headers);
+  const passed =
+    head.status === 304 && variant && holdsVariant(headerOf(asked, 'if-none-match'), variant)
+      ? variantHeaders(head.headers, variant)
+      : editHeaders(head.headers, (name, value) =>
+          isHopByHop(name) || (reason && name.startsWith('prunewire-')) ? undefined : value,
+        );
+  if (reason) passed.push('Prunewire-Status', `skipped; reason=${reason}`);
+  return passed;
 }
 
 export function prunedHeaders(headers: HeaderList, variant: string, from: number, kept: Kept): string[] {

@@ -1,4 +1,5 @@
 import { Problem } from '../http/errors.ts';
+import { pathnameOf, queryOf } from '../http/target.ts';
 import { HANDLE } from '../originals/handles.ts';
 import type { Original, Store } from '../originals/store.ts';
 import { JobError, type JobLimits, runJq } from '../workers/jobs.ts';
@@ -30,4 +31,23 @@ export async function queryOriginal(body: Buffer, filter: string, limits: JobLim
     if (error.code === 'cancelled') throw new Problem('cancelled', 'The client left.');
     throw new Problem('filter-too-costly', `The jq filter was stopped: ${error.message}. Use a simpler one.`);
   }
+}
+
+/** What the path of a marker's URL leads to: the original or, with `?jq=`, a part of it. */
+export async function originalAt(
+  { store, workTimeout }: { store: Store; workTimeout: number },
+  path: string,
+  signal: AbortSignal | undefined,
+): Promise<Original & { handle: string; whole: boolean }> {
+  const handle = pathnameOf(path).slice(ORIGINALS_PATH.length);
+  const original = await fetchOriginal(
+    store,
+    handle,
+    'repeat the request to the API with the header "Prunewire-Level: off"',
+  );
+  const filter = queryOf(path).get('jq');
+  if (filter === null) return { ...original, handle, whole: true };
+  const values = await queryOriginal(original.body, filter, { timeoutMs: workTimeout, signal });
+  const type = values === '' || values.includes('\n') ? 'application/x-ndjson' : 'application/json';
+  return { body: Buffer.from(values && `${values}\n`), type, handle, whole: false };
 }

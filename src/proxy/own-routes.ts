@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Services } from '../exchange/exchange.ts';
-import { fetchOriginal, ORIGINALS_PATH, queryOriginal } from '../exchange/originals.ts';
+import { ORIGINALS_PATH, originalAt } from '../exchange/originals.ts';
 import { Problem } from '../http/errors.ts';
 import { send, sendJson } from '../http/reply.ts';
-import { pathnameOf, queryOf } from '../http/target.ts';
+import { pathnameOf } from '../http/target.ts';
 import type { Access } from './access.ts';
 import type { OwnRequest } from './router.ts';
 
@@ -23,22 +23,14 @@ async function serveOriginal(
   response: ServerResponse,
 ): Promise<void> {
   const started = performance.now();
-  const handle = pathnameOf(path).slice(ORIGINALS_PATH.length);
-  const askAgain = 'repeat the request to the API with the header "Prunewire-Level: off"';
-  let { body, type } = await fetchOriginal(services.store, handle, askAgain);
-  const filter = queryOf(path).get('jq');
-  if (filter !== null) {
-    const left = new AbortController();
-    response.once('close', () => left.abort());
-    const values = await queryOriginal(body, filter, { timeoutMs: services.workTimeout, signal: left.signal });
-    body = Buffer.from(values && `${values}\n`);
-    type = values === '' || values.includes('\n') ? 'application/x-ndjson' : 'application/json';
-  }
+  const left = new AbortController();
+  response.once('close', () => left.abort());
+  const { body, type, handle, whole } = await originalAt(services, path, left.signal);
   send(response, 200, type, body);
   if (request.method === 'HEAD') return;
   services.reporter.recordFetch(handle, body);
   const ms = Math.round(performance.now() - started);
-  const reason = filter === null ? 'whole' : 'jq';
+  const reason = whole ? 'whole' : 'jq';
   services.reporter.record({
     way: 'own',
     method: 'GET',

@@ -39,3 +39,15 @@ export function readLayer(folder: string, layer: Layer): SourceFile[] {
     throw new UsageError(`Cannot read the rules in ${folder}: ${(error as Error).message}`);
   }
 }
+
+/** The YAML parser and the schema load only if there is something to parse. */
+export async function parseSources(sources: SourceFile[], earlier: PackFile[] = []): Promise<PackFile[]> {
+  if (sources.length === 0) return [];
+  const { parsePackFile } = await import('./pack-file.ts');
+  const files = [...earlier];
+  for (const source of sources) {
+    const file = parsePackFile(source, files);
+    if (file) files.push(file);
+  }
+  return files.slice(earlier.length);
+}

@@ -1,9 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { UsageError } from '../http/errors.ts';
-import { listRuleFiles, type PackFile, readLayer, type SourceFile } from './layers.ts';
+import { loadBuiltIn } from './built-in.ts';
+import { listRuleFiles, parseSources, readLayer, type SourceFile } from './layers.ts';
 import { RuleSet } from './rule-set.ts';
 import { isTrusted, trustRecordOf } from './trust.ts';
+
+export { parseSources };
 
 /** Where the layers above the built-in one are. */
 export interface RuleFolders {
@@ -11,18 +13,6 @@ export interface RuleFolders {
   /** The project's folder counts only while `trustFolder` holds a record of its content. */
   project?: { folder: string; trustFolder: string };
   extra?: string[];
-}
-
-export const BUILT_IN_RULES = fileURLToPath(new URL('../../rules.d', import.meta.url));
-
-export async function parseSources(sources: SourceFile[], earlier: PackFile[] = []): Promise<PackFile[]> {
-  const { parsePackFile } = await import('./pack-file.ts');
-  const files: PackFile[] = [];
-  for (const source of sources) {
-    const file = parsePackFile(source, [...earlier, ...files]);
-    if (file) files.push(file);
-  }
-  return files;
 }
 
 function readProject({ folder, trustFolder }: NonNullable<RuleFolders['project']>, notices: string[]): SourceFile[] {
@@ -40,13 +30,13 @@ export async function loadRules({ user, project, extra = [] }: RuleFolders = {})
   const missing = extra.find((folder) => !existsSync(folder));
   if (missing !== undefined) throw new UsageError(`The rules folder ${missing} does not exist. Check the path.`);
   const notices: string[] = [];
-  const files = await parseSources([
-    ...readLayer(BUILT_IN_RULES, 'built-in'),
+  const sources = [
     ...(user ? readLayer(user, 'user') : []),
     ...(project ? readProject(project, notices) : []),
     ...extra.flatMap((folder) => readLayer(folder, 'flag')),
-  ]);
-  return new RuleSet(files, notices);
+  ];
+  const builtIn = await loadBuiltIn();
+  return new RuleSet([...builtIn, ...(await parseSources(sources, builtIn))], notices);
 }
 
 function fingerprint({ user, project, extra = [] }: RuleFolders): string {

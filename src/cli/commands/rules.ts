@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../../http/errors.ts';
-import { readLayer } from '../../rules/layers.ts';
-import { BUILT_IN_RULES, loadRules, parseSources } from '../../rules/load.ts';
+import { BUILT_IN_RULES } from '../../rules/built-in.ts';
+import { parseSources, readLayer } from '../../rules/layers.ts';
+import { loadRules } from '../../rules/load.ts';
 import type { Rule } from '../../rules/packs.ts';
 import { packJsonSchema } from '../../rules/schema.ts';
 import { recordTrust, revokeTrust, trustRecordOf } from '../../rules/trust.ts';
