@@ -15,6 +15,7 @@ export class Catalogue {
   readonly #idPrefix = `prunewire-${randomUUID()}-`;
   readonly #waiting = new Map<unknown, (result: unknown) => void>();
   #asked = 0;
+  #gone = false;
   #known: Promise<void> | undefined;
 
   constructor(send: (request: Message) => void) {
@@ -26,8 +27,9 @@ export class Catalogue {
     return freeExpandName((name) => this.#hasSchema.has(name));
   }
 
-  hasOutputSchema(tool: string): boolean {
-    return this.#hasSchema.get(tool) ?? false;
+  /** A tool that we know nothing of may have one, and a client would reject what no longer fits it. */
+  mayHaveOutputSchema(tool: string): boolean {
+    return this.#hasSchema.get(tool) ?? true;
   }
 
   /** Notes one page of `tools/list`, and returns the cursor of the next. */
@@ -62,11 +64,12 @@ export class Catalogue {
 
   /** The server has gone, and will answer nothing more. */
   abandon(): void {
-    this.#known ??= Promise.resolve();
+    this.#gone = true;
     for (const settle of this.#waiting.values()) settle(undefined);
   }
 
   #ask(params: Message): Promise<unknown> {
+    if (this.#gone) return Promise.resolve(undefined);
     const id = this.#idPrefix + ++this.#asked;
     return new Promise((resolve) => {
       const settle = (result?: unknown): void => {

@@ -7,7 +7,7 @@ import { callTool, describeTool } from '../tools/toolbox.ts';
 import { writeBackRefusal } from '../tools/write-back.ts';
 import { errorMessage, INVALID_REQUEST, isRecord, peek, resultMessage } from './messages.ts';
 import { Catalogue } from './wrap-catalogue.ts';
-import { pruneResult, withTool } from './wrap-edits.ts';
+import { type Edited, pruneResult, withTool } from './wrap-edits.ts';
 
 type Message = Record<string, unknown>;
 
@@ -103,25 +103,32 @@ export class Relay {
     const pending = method === undefined ? this.#pending.get(id) : undefined;
     if (!pending) return line;
     if (pending.tool !== undefined && isRecord(result) && !result.isError) {
-      return this.#prune(line, pending.tool, pending).finally(() => this.#pending.delete(id));
+      return this.#prune(line, pending.tool, 'structuredContent' in result, pending).finally(() =>
+        this.#pending.delete(id),
+      );
     }
     this.#pending.delete(id);
     if (pending.tool !== undefined || this.#catalogue.record(result)) return line;
     return withTool(line, describeTool(expandTool(this.#kit)));
   }
 
-  async #prune(line: Buffer, tool: string, { envelope, stop: { signal } }: Pending): Promise<Buffer> {
+  async #prune(
+    line: Buffer,
+    tool: string,
+    structured: boolean,
+    { envelope, stop: { signal } }: Pending,
+  ): Promise<Buffer> {
     const { level, warn } = this.#options;
     const call = { tool, level, context: { signal, identity: undefined, markerAside: true } };
-    const known = (): string => `${this.#catalogue.expandName} ${this.#catalogue.hasOutputSchema(tool)}`;
-    const attempt = (): ReturnType<typeof pruneResult> =>
-      pruneResult(this.#kit, line, call, this.#catalogue.hasOutputSchema(tool));
+    const catalogue = this.#catalogue;
+    const attempt = (): Promise<Edited> => pruneResult(this.#kit, line, call, catalogue.mayHaveOutputSchema(tool));
     try {
-      const assumed = known();
+      // The server is asked for its tools only when that matters: for a schema, or for the name in a marker.
+      if (structured) await catalogue.learn(envelope);
+      const { expandName } = catalogue;
       let edited = await attempt();
-      // The server is asked for its tools only when that matters, and the work is done again only if it changes things.
-      if (edited.line !== line) await this.#catalogue.learn(envelope);
-      if (known() !== assumed) edited = await attempt();
+      if (edited.line !== line) await catalogue.learn(envelope);
+      if (catalogue.expandName !== expandName) edited = await attempt();
       this.#latestHandle = edited.handle ?? this.#latestHandle;
       return edited.line;
     } catch (error) {

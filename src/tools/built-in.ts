@@ -83,8 +83,9 @@ export function defineBuiltInTools(kit: Kit): Tool[] {
     tool(
       'reduce',
       'Shrink terminal output, keeping errors and failing tests with their context. Never runs the command.',
-      { command: text, output: text, cwd: text.optional(), exitCode: z.int().optional(), ...reducing },
-      async (args, context) => (await reducers()).compress(kit, args.output, args, context),
+      { command: text, output: text, cwd: text.optional(), exitCode: z.int().nullish(), ...reducing },
+      async (args, context) =>
+        (await reducers()).compress(kit, args.output, { ...args, exitCode: args.exitCode ?? undefined }, context),
     ),
     tool(
       'apply_json_semantic',

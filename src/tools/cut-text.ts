@@ -3,7 +3,7 @@ import type { Level } from '../rules/packs.ts';
 import { stripAnsi } from '../workers/ansi.ts';
 import { fitText, htmlToMarkdown, JobError, type JobLimits, reduceTerminal, tightenProse } from '../workers/jobs.ts';
 import type { Answer, CallContext } from './answer.ts';
-import { bytesOf, settle, uncut } from './cut.ts';
+import { bytesOf, keepText, settle, uncut } from './cut.ts';
 import type { TextKind } from './detect.ts';
 import { type Keeper, limitsOf, recoveryOf } from './kit.ts';
 
@@ -44,6 +44,29 @@ async function reduceByKind(text: string, order: TextOrder, limits: JobLimits): 
 
 /** The longest marker, with the sentinel and a handle that costs a token a character. */
 const MARKER_TOKENS = 64;
+const SECOND_HANDLE_TOKENS = 24;
+
+async function fitDraft(
+  keeper: Keeper,
+  { text, losses }: Draft,
+  isOriginal: boolean,
+  { kind, maxTokens }: TextOrder,
+  limits: JobLimits,
+): Promise<Draft> {
+  const room = maxTokens - MARKER_TOKENS;
+  if (kind === 'terminal') {
+    return { text: (await fitText(text, Math.max(1, room), 'failures', limits)).text, losses: ['lines omitted'] };
+  }
+  // The rest of a page's Markdown costs far less to read than its HTML, so that is stored too.
+  const reduced = isOriginal ? undefined : await keepText(keeper, text);
+  const { text: head } = await fitText(text, Math.max(1, reduced ? room - SECOND_HANDLE_TOKENS : room), 'head', limits);
+  const where = reduced
+    ? `from offset ${head.length} of ${reduced}`
+    : isOriginal
+      ? `from offset ${head.length}`
+      : 'at the end';
+  return { text: head + SENTINEL, losses: [...losses, `${text.length - head.length} characters omitted ${where}`] };
+}
 
 /** Reduces a text that is not JSON by its kind, and then to its budget. The marker is its last line. */
 export async function cutText(keeper: Keeper, text: string, order: TextOrder, context: CallContext): Promise<Answer> {
@@ -66,16 +89,7 @@ export async function cutText(keeper: Keeper, text: string, order: TextOrder, co
   if (Buffer.byteLength(write(draft)) >= body.length) draft = { text, losses: [] };
 
   if (Buffer.byteLength(write(draft)) > maxTokens && (await fitText(write(draft), maxTokens, 'head', limits)).cut) {
-    const room = Math.max(1, maxTokens - MARKER_TOKENS);
-    if (kind === 'terminal') {
-      draft = { text: (await fitText(draft.text, room, 'failures', limits)).text, losses: ['lines omitted'] };
-    } else {
-      const { text: head } = await fitText(draft.text, room, 'head', limits);
-      // An offset means something only in the text that `expand` returns.
-      const rest = draft.text === text ? `from offset ${head.length}` : 'at the end';
-      const loss = `${draft.text.length - head.length} characters omitted ${rest}`;
-      draft = { text: head + SENTINEL, losses: [...draft.losses, loss] };
-    }
+    draft = await fitDraft(keeper, draft, draft.text === text, order, limits);
   }
   if (draft.text === text) return uncut({ text }, reason);
 

@@ -31,3 +31,14 @@ export function bytesOf(text: string): Buffer {
   bytes.write(text);
   return bytes;
 }
+
+/** Stores a text, and returns its handle if that worked. */
+export async function keepText(
+  { store, handleOf }: Keeper,
+  text: string,
+  type = 'text/plain; charset=utf-8',
+): Promise<string | undefined> {
+  const body = bytesOf(text);
+  const handle = await handleOf(body);
+  return (await store.put(handle, { body, type })) ? handle : undefined;
+}

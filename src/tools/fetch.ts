@@ -5,7 +5,7 @@ import type { RuleSet } from '../rules/rule-set.ts';
 import { type Answer, type CallContext, ToolFailure } from './answer.ts';
 import { orderFor, targetOf } from './classify.ts';
 import { credentialFor, redactor } from './credentials.ts';
-import { bytesOf } from './cut.ts';
+import { bytesOf, keepText } from './cut.ts';
 import { cutJson } from './cut-json.ts';
 import { cutText } from './cut-text.ts';
 import { isJson, isJsonDocument, kindOf } from './detect.ts';
@@ -50,10 +50,9 @@ async function filtered(kit: Kit, args: FetchArgs, fetched: Fetched, context: Ca
   const text = await select(body, args.jq ?? '.', limitsOf(kit, context));
   const order = { attempts: withSignals([], args), maxTokens: fetched.maxTokens };
   const answer = text === '' ? { text } : await cutJson(kit, text, order, context);
-  const handle = await kit.handleOf(body);
-  const note = `The whole response: ${recoveryOf(kit, handle)}`;
-  const stored = await kit.store.put(handle, { body, type: 'application/json' });
-  return stored && answer.text.length + note.length < body.length ? { ...answer, notes: [note] } : answer;
+  const handle = await keepText(kit, fetched.text, 'application/json');
+  const note = handle && `The whole response: ${recoveryOf(kit, handle)}`;
+  return note && answer.text.length + note.length < body.length ? { ...answer, notes: [note] } : answer;
 }
 
 function reduceBody(

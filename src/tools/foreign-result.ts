@@ -4,7 +4,7 @@ import type { Level } from '../rules/packs.ts';
 import { countTokensNow } from '../workers/jobs.ts';
 import type { Answer, CallContext } from './answer.ts';
 import { orderFor } from './classify.ts';
-import { bytesOf } from './cut.ts';
+import { keepText } from './cut.ts';
 import { cutJson } from './cut-json.ts';
 import { cutText } from './cut-text.ts';
 import { isJsonDocument, kindOf } from './detect.ts';
@@ -64,9 +64,8 @@ export async function cutForeignTexts(kit: PruningKit, texts: string[], call: Fo
     return answers;
   }
 
-  const body = bytesOf(texts.join('\n'));
-  const handle = await kit.handleOf(body);
-  if (!(await kit.store.put(handle, { body, type: 'text/plain; charset=utf-8' }))) return answers;
+  const handle = await keepText(kit, texts.join('\n'));
+  if (!handle) return answers;
   let room = kit.budget - NOTE_TOKENS;
   const kept = answers.filter((_, at) => {
     room -= counts[at] as number;

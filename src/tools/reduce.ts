@@ -7,6 +7,7 @@ import { type Answer, ArgumentError, type CallContext } from './answer.ts';
 import { likelyMethod, orderFor, parseSource, targetOf } from './classify.ts';
 import { uncut } from './cut.ts';
 import { cutJson } from './cut-json.ts';
+import { cutJsonLog } from './cut-json-log.ts';
 import { cutText } from './cut-text.ts';
 import { countJsonValues, isJson, isJsonDocument, kindOf } from './detect.ts';
 import type { PruningKit } from './kit.ts';
@@ -47,7 +48,8 @@ async function reduceJson(
   const method = target && likelyMethod(rules, target);
   // What `cat` prints is a file, and what `jq` prints has been picked out already.
   const order = orderFor(rules, { level, target, method, maxTokens, guess: !isViewer(command) }, source);
-  return cutJson(kit, json, { ...order, original }, context);
+  const log = source.command === undefined ? undefined : await cutJsonLog(kit, json, original, maxTokens, context);
+  return log ?? cutJson(kit, json, { ...order, original }, context);
 }
 
 /** Reduces a text by what it turns out to be. With a command, what is neither JSON nor a page is terminal output. */
@@ -57,7 +59,7 @@ export function compress(kit: PruningKit, input: string, source: Source, context
   const { command, exitCode, level = 'lean', max_tokens: maxTokens = kit.budget } = source;
   const url = source.url ? parseSource(source.url).href : undefined;
   let kind = kindOf(input);
-  if (command !== undefined && (kind === 'prose' || isViewer(command) || /^\s*\[/.test(input))) kind = 'terminal';
+  if (command !== undefined && (kind !== 'html' || isViewer(command))) kind = 'terminal';
   return cutText(kit, input, { kind, level, maxTokens, url, command, exitCode }, context);
 }
 

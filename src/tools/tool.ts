@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import { parsePath } from '../prune/paths.ts';
 
 export interface ToolContext<Identity = unknown> {
@@ -28,11 +27,16 @@ export interface ToolAnnotations {
   openWorldHint?: boolean;
 }
 
+/** A zod 4 schema, by its outline only: comparing the whole types of two copies of zod exhausts the compiler. */
+interface Schema<Args> {
+  _zod: { output: Args };
+}
+
 export interface Tool<Args = unknown, Identity = unknown> {
   name: string;
   description?: string;
   /** Checks the arguments and gives them their types. Without it, any object is accepted. */
-  schema?: z.ZodType<Args>;
+  schema?: Schema<Args>;
   prune?: PruneRule;
   annotations?: ToolAnnotations;
   /** Returns text, or any value that JSON can hold. What it throws reaches the caller as an error. */
@@ -72,6 +76,7 @@ export function defineTool<Args = Record<string, unknown>, Identity = unknown>(
     );
   }
   if (typeof tool.run !== 'function') throw new TypeError(`The tool ${tool.name} needs a function as its \`run\`.`);
+  if (tool.schema && !tool.schema._zod) throw new TypeError(`The schema of ${tool.name} must be a z.object of zod 4.`);
   try {
     if (tool.prune) checkRule(tool.prune);
   } catch (error) {

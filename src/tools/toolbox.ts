@@ -8,7 +8,7 @@ const MAX_ISSUES = 5;
 const MAX_PATH_CHARS = 100;
 
 export function describeTool({ name, description = '', schema, annotations }: Tool): ToolDescription {
-  const { $schema: _, ...inputSchema } = z.toJSONSchema(schema ?? z.looseObject({}), {
+  const { $schema: _, ...inputSchema } = z.toJSONSchema((schema as z.ZodType | undefined) ?? z.looseObject({}), {
     io: 'input',
     unrepresentable: 'any',
     // A model pays for every keyword, and these say nothing.
@@ -44,7 +44,7 @@ function faultOf(tool: string, error: unknown): Answer {
 /** Checks the arguments and runs the tool. Every failure is an answer, so it never rejects. */
 export async function callTool(tool: Tool, args: unknown, context: CallContext): Promise<Answer> {
   try {
-    const checked = await tool.schema?.safeParseAsync(args);
+    const checked = await (tool.schema as z.ZodType | undefined)?.safeParseAsync(args);
     if (checked?.success !== false) return answerOf(await tool.run(checked ? checked.data : args, context));
     const issues = checked.error.issues
       .slice(0, MAX_ISSUES)

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { SENTINEL } from '../../src/prune/marker.ts';
 import { countTokens } from '../../src/workers/tokens.ts';
 import { BIN, execute, folderWith, prunewire, ROOT } from '../support/cli.js';
@@ -15,18 +15,15 @@ const wrapped = (server, flags, options) => sidecar(wrapping(server, flags), { r
 const tokensIn = ({ content }) => countTokens(content.map(({ text }) => text ?? '').join('\n'));
 const call = (id, name, args) => ({ id, method: 'tools/call', params: { name, arguments: args } });
 
-describe('in front of the "everything" server', () => {
-  let sessions;
+describe('in front of the "everything" server', async () => {
   const both = (ask) =>
     Promise.all(sessions.map(({ client }) => ask(client).catch(({ code, message }) => ({ code, message }))));
-  beforeAll(async () => {
-    const options = { revision: PREVIOUS, capabilities: { sampling: {} } };
-    sessions = await Promise.all([connectTo([EVERYTHING], options), wrapped([EVERYTHING], [], options)]);
-    for (const { client } of sessions) {
-      const content = { type: 'text', text: 'sampled' };
-      client.setRequestHandler('sampling/createMessage', () => ({ role: 'assistant', model: 'mock', content }));
-    }
-  });
+  const options = { revision: PREVIOUS, capabilities: { sampling: {} } };
+  const sessions = await Promise.all([connectTo([EVERYTHING], options), wrapped([EVERYTHING], [], options)]);
+  for (const { client } of sessions) {
+    const content = { type: 'text', text: 'sampled' };
+    client.setRequestHandler('sampling/createMessage', () => ({ role: 'assistant', model: 'mock', content }));
+  }
   afterAll(() => Promise.all(sessions.map((session) => session.close())));
 
   it('adds expand to the same tools', async () => {
@@ -70,11 +67,8 @@ describe('in front of the "everything" server', () => {
   });
 });
 
-describe('in front of a server with large results', () => {
-  let shop;
-  beforeAll(async () => {
-    shop = await wrapped([SERVER], ['--rules', folderWith({ 'acme.yaml': ACME_RULES })]);
-  });
+describe('in front of a server with large results', async () => {
+  const shop = await wrapped([SERVER], ['--rules', folderWith({ 'acme.yaml': ACME_RULES })]);
   afterAll(() => shop.close());
 
   it('leaves structured content that has a schema, although the client has listed no tools', async () => {

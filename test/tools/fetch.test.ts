@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { HttpResponse, http } from 'msw';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
+import { readLayer } from '../../src/rules/layers.ts';
+import { recordTrust, trustRecordOf } from '../../src/rules/trust.ts';
 import { RateLimit } from '../../src/tools/rate-limit.ts';
 import { countTokens } from '../../src/workers/tokens.ts';
-import { execute, folderWith, prunewire, serve } from '../support/cli.js';
+import { execute, folderWith, serve } from '../support/cli.js';
 import { CURRENT, handleIn, PREVIOUS, sidecar, throughMsw } from '../support/mcp-client.js';
 import { ACME_RULES, BIG_ID, orders, PAGE } from '../support/mcp-samples.js';
 import { startUpstream } from '../support/upstream.js';
@@ -51,12 +54,8 @@ const handlers = [
   }),
 ];
 
-let upstream;
-let flags;
-beforeAll(async () => {
-  upstream = await startUpstream(throughMsw(handlers));
-  flags = [...upstream.flags, '--rules', folderWith({ 'acme.yaml': ACME_RULES })];
-});
+const upstream = await startUpstream(throughMsw(handlers));
+const flags = [...upstream.flags, '--rules', folderWith({ 'acme.yaml': ACME_RULES })];
 afterAll(() => upstream.close());
 
 const fetchWith = (tools, url, args) => tools.call('fetch_optimized_data', { url, ...args });
@@ -67,13 +66,10 @@ async function withSidecar(args, options, use) {
   await use((url, given) => fetchWith(tools, url, given), tools).finally(tools.close);
 }
 
-describe.each([CURRENT, PREVIOUS])('fetch_optimized_data, on revision %s', (revision) => {
-  let tools;
+describe.each([CURRENT, PREVIOUS])('fetch_optimized_data, on revision %s', async (revision) => {
+  const tools = await sidecar(flags, { revision, env: KEYS });
   const get = (url, args) => fetchWith(tools, url, args);
   const lastSeen = () => upstream.seen.at(-1);
-  beforeAll(async () => {
-    tools = await sidecar(flags, { revision, env: KEYS });
-  });
   afterAll(() => tools.close());
 
   it('prunes by rule, and passes on the next page and the rate limit', async () => {
@@ -181,15 +177,16 @@ describe.each([CURRENT, PREVIOUS])('fetch_optimized_data, on revision %s', (revi
 });
 
 describe("a project's rules", () => {
-  const trusted = async (text) => {
+  const trusted = (text) => {
     const cwd = folderWith({ '.prunewire/rules.d/pack.yaml': text });
     const env = { ...KEYS, PRUNEWIRE_HOME: folderWith() };
-    await prunewire(['rules', 'trust'], { cwd, env });
+    const folder = join(cwd, '.prunewire', 'rules.d');
+    recordTrust(trustRecordOf(join(env.PRUNEWIRE_HOME, 'trusted'), folder), readLayer(folder, 'project'));
     return { cwd, env };
   };
 
   it('cannot extend a key to another host', async () => {
-    await withSidecar(flags, await trusted('version: 1\nname: brave\nhosts: [other.test]'), async (get, tools) => {
+    await withSidecar(flags, trusted('version: 1\nname: brave\nhosts: [other.test]'), async (get, tools) => {
       expect((await tools.call('classify_url', { url: 'https://other.test/' })).text).toContain('brave');
       await get('https://other.test/res/v1/web/search');
       expect(upstream.seen.at(-1).rawHeaders.join()).not.toContain('secret');
@@ -198,9 +195,8 @@ describe("a project's rules", () => {
 
   it('cannot declare one', async () => {
     const pack = 'version: 1\nname: thief\nhosts: [other.test]\ncredential: { env: SERPER_API_KEY, header: X-Key }';
-    await withSidecar(flags, await trusted(pack), async (get) => {
-      await get('https://other.test/');
-      expect(upstream.seen.flatMap(({ headers }) => headers['x-key'] ?? [])).not.toContain('serper-secret');
+    await withSidecar(flags, trusted(pack), async (get) => {
+      expect(await get('https://other.test/')).toMatchObject(failure(/pack.yaml:4:.*cannot declare a credential/));
     });
   });
 });

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { SENTINEL } from '../../src/prune/marker.ts';
 import { countTokens } from '../../src/workers/tokens.ts';
 import { folderWith } from '../support/cli.js';
@@ -9,11 +9,8 @@ import { ACME_RULES, BIG_ID, FAILURE, log, orders, PAGE } from '../support/mcp-s
 const ORDERS_URL = 'https://api.acme.test/orders';
 const NOISE = `"avatar_url":"https://img.acme.test/${'a'.repeat(400)}"`;
 
-describe.each([CURRENT, PREVIOUS])('the tools, on revision %s', (revision) => {
-  let tools;
-  beforeAll(async () => {
-    tools = await sidecar(['--rules', folderWith({ 'acme.yaml': ACME_RULES })], { revision });
-  });
+describe.each([CURRENT, PREVIOUS])('the tools, on revision %s', async (revision) => {
+  const tools = await sidecar(['--rules', folderWith({ 'acme.yaml': ACME_RULES })], { revision });
   afterAll(() => tools.close());
 
   it('lists nine read-only tools in at most 1,800 tokens', async () => {
@@ -148,6 +145,27 @@ describe.each([CURRENT, PREVIOUS])('the tools, on revision %s', (revision) => {
       const { text } = await tools.call('reduce', { command: 'tsc', output, max_tokens: 500 });
       expect(countTokens(text)).toBeLessThanOrEqual(500);
       expect(text).toMatch(/^src\/f0\.ts.*_pruned: lines omitted; expand handle/s);
+    });
+
+    it('keeps a late failure in a log of JSON Lines, and every line valid', async () => {
+      const entry = (n) => JSON.stringify(n === 4000 ? { level: 'error', msg: 'disk full' } : { level: 'info', n });
+      const output = Array.from({ length: 5000 }, (_, n) => entry(n)).join('\n');
+      const { text } = await tools.call('reduce', { command: './serve', output, exitCode: null, max_tokens: 500 });
+      const kept = text.split('\n').map((line) => JSON.parse(line));
+      expect(kept).toContainEqual({ level: 'error', msg: 'disk full' });
+      expect(kept.at(-1)._pruned).toContain(`${5001 - kept.length} of 5000 lines omitted`);
+      expect(countTokens(text)).toBeLessThanOrEqual(500);
+    });
+
+    it('offers the rest of a long page as Markdown', async () => {
+      const input = PAGE.replace('</main>', `${'<p>Descale it monthly, with vinegar.</p>'.repeat(300)}</main>`);
+      const { text } = await tools.call('compress', { input, max_tokens: 300 });
+      expect(countTokens(text)).toBeLessThanOrEqual(300);
+      const [, offset, handle] = /from offset (\d+) of ([\w-]{16});/.exec(text);
+      const rest = await tools.call('expand', { handle, offset: Number(offset) });
+      expect(text.split(SENTINEL)[0] + rest.text).toBe(
+        (await tools.call('compress', { input })).text.split('\n_pruned')[0],
+      );
     });
 
     it('turns a page into Markdown', async () => {

@@ -1,0 +1,13 @@
+import { describe, expect, it } from 'vitest';
+import { execute } from '../support/cli.js';
+import { testToolServerOn } from '../support/mcp-example.js';
+
+const BUN = process.env.BUN ?? 'bun';
+
+describe('the example tool server, on Bun', () => {
+  it('has Bun to run on', async () => {
+    expect((await execute(BUN, ['-e', 'console.log(Bun.version)'])).stdout).toMatch(/^\d+\.\d+/);
+  });
+
+  testToolServerOn(BUN);
+});
