@@ -17,7 +17,9 @@ export interface Inspected {
 export type Inspection =
   | ({
       kind: 'shown';
-      /** A token budget, met afresh, did not stop at the same place. */
+      /** The request's token budget, which may have cut more than the rule. */
+      maxTokens: number | undefined;
+      /** The budget, met afresh, did not stop at the same place. */
       approximate: boolean;
     } & Annotated)
   | { kind: 'expired' | 'store-unavailable' | 'too-costly' };
@@ -44,7 +46,8 @@ export async function inspect(
     const result = await runJob(original.body, job, { recovery: `original: ${url}` }, limits);
     if (result.kind === 'skipped') return { kind: 'too-costly' };
     const annotated = await pool.run('annotate', [original.body, result.body, result.attempt.spec, EXTENT], limits);
-    return { kind: 'shown', approximate: Boolean(job.budget) && result.body.length !== prunedBytes, ...annotated };
+    const approximate = Boolean(job.budget) && result.body.length !== prunedBytes;
+    return { kind: 'shown', maxTokens: job.budget?.maxTokens, approximate, ...annotated };
   } catch (error) {
     if (error instanceof JobError && error.code !== 'failed') return { kind: 'too-costly' };
     throw error;

@@ -135,8 +135,8 @@ describe('a request', () => {
   it('shows where a token budget stopped', async () => {
     const body = Array.from({ length: 50 }, (_, id) => ({ id, text: NOISE, noise: 1 }));
     const { text } = await call(proxy, body, { headers: { 'Prunewire-Max-Tokens': '500' } });
-    const { lines, approximate } = (await latest(proxy)).inspection;
-    expect(approximate).toBe(false);
+    const { lines, approximate, maxTokens } = (await latest(proxy)).inspection;
+    expect([maxTokens, approximate]).toEqual([500, false]);
     expect(survivorOf(lines)).toEqual(withoutMarker(JSON.parse(text)));
   });
 
@@ -200,13 +200,13 @@ describe('the savings', () => {
     await latest(fresh);
     const before = await api(fresh, 'savings/hour');
     expect(before.saved.total).toMatchObject({ responses: 1, originalsFetched: 0 });
-    expect(before.saved.hosts).toMatchObject([{ name: 'api.acme.test' }]);
-    expect(before.fetchedBack).toEqual([]);
+    expect(before.saved.hosts.rows).toMatchObject([{ name: 'api.acme.test' }]);
+    expect(before.fetchedBack.rows).toEqual([]);
 
     const whole = await (await fetch(original)).text();
     const after = await api(fresh, 'savings/hour');
     expect(after.saved.total.bytesSaved).toBe(before.saved.total.bytesSaved - whole.length);
-    expect(after.fetchedBack).toMatchObject([{ name: 'acme/noise', originalsFetched: 1 }]);
+    expect(after.fetchedBack.rows).toMatchObject([{ name: 'acme/noise', originalsFetched: 1 }]);
     await fresh.stop();
   });
 
@@ -229,7 +229,7 @@ describe('the savings', () => {
     await call(proxy, { id: 1 }, { path: 'light.test/' });
     await call(proxy, PLAIN, { path: 'heavy.test/' });
     await expect
-      .poll(async () => (await api(proxy, 'savings/day')).unruled)
+      .poll(async () => (await api(proxy, 'savings/day')).unruled.rows)
       .toMatchObject([{ host: 'heavy.test' }, { host: 'light.test', requests: 1, bytes: 8 }]);
   });
 });

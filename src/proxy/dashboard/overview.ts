@@ -5,6 +5,12 @@ import { PERIOD_MS, type Row } from '../../report/totals.ts';
 
 export type Named = Summary & { name: string };
 
+/** The first rows of a ranking, and how many it has in all. */
+export interface Top<Item> {
+  rows: Item[];
+  count: number;
+}
+
 export interface Period extends Pick<Summary, 'responses' | 'tokensSaved' | 'estimated'> {
   start: number;
 }
@@ -14,17 +20,17 @@ export interface Figures {
   periodMs: number;
   /** Oldest first, empty ones included. The last is the present one. */
   periods: Period[];
-  hosts: Named[];
-  rules: Named[];
+  hosts: Top<Named>;
+  rules: Top<Named>;
 }
 
 export interface Overview {
   saved: Figures;
   /** Dry runs. Never added to what was really saved. */
   wouldHaveSaved: Figures;
-  fetchedBack: Named[];
+  fetchedBack: Top<Named>;
   /** Since this process started, whatever the range. */
-  unruled: { host: string; requests: number; bytes: number }[];
+  unruled: Top<{ host: string; requests: number; bytes: number }>;
 }
 
 const HOUR_MS = 3_600_000;
@@ -36,7 +42,9 @@ const RANGES = {
 export type Range = keyof typeof RANGES;
 export const isRange = (name: string): name is Range => Object.hasOwn(RANGES, name);
 
-const TABLE_ROWS = 8;
+const TABLE_ROWS = 10;
+const topOf = <Item>(ranked: Item[]): Top<Item> => ({ rows: ranked.slice(0, TABLE_ROWS), count: ranked.length });
+
 const HISTORY_MS = 15_000;
 const histories = new WeakMap<Savings, { readAt: number; others: Row[] }>();
 
@@ -61,8 +69,8 @@ function figuresOf(rows: Row[], starts: number[], periodMs: number): Figures {
     total: summarise(rows),
     periodMs,
     periods,
-    hosts: summariseBy(rows, ({ host }) => host).slice(0, TABLE_ROWS),
-    rules: summariseBy(rows, ({ rule }) => rule).slice(0, TABLE_ROWS),
+    hosts: topOf(summariseBy(rows, ({ host }) => host)),
+    rules: topOf(summariseBy(rows, ({ rule }) => rule)),
   };
 }
 
@@ -79,13 +87,11 @@ export function overviewOf(
   return {
     saved: figuresOf(real, starts, periodMs),
     wouldHaveSaved: figuresOf(dry, starts, periodMs),
-    fetchedBack: summariseBy(real, ({ rule }) => rule)
-      .filter(({ originalsFetched }) => originalsFetched > 0)
-      .sort((a, b) => b.originalsFetched - a.originalsFetched)
-      .slice(0, TABLE_ROWS),
-    unruled: [...unruled]
-      .map(([host, counts]) => ({ host, ...counts }))
-      .sort((a, b) => b.bytes - a.bytes)
-      .slice(0, TABLE_ROWS),
+    fetchedBack: topOf(
+      summariseBy(real, ({ rule }) => rule)
+        .filter(({ originalsFetched }) => originalsFetched > 0)
+        .sort((a, b) => b.originalsFetched - a.originalsFetched),
+    ),
+    unruled: topOf([...unruled].map(([host, counts]) => ({ host, ...counts })).sort((a, b) => b.bytes - a.bytes)),
   };
 }

@@ -7,7 +7,9 @@ export const compact = (value: number): string =>
 
 export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-export const tokens = (value: number, estimated: boolean): string => (estimated ? '≈' : '') + number(value);
+/** An estimate in the millions is not given to the last digit. */
+export const tokens = (value: number, estimated: boolean): string =>
+  estimated ? `≈${Math.abs(value) < 1e6 ? number(value) : compact(value)}` : number(value);
 
 export const percent = (part: number, whole: number): string =>
   whole > 0 ? `${number(Math.round((100 * part) / whole) || 0)}%` : '–';

@@ -26,7 +26,7 @@ export class SavingsCard {
       figures.total;
     const dryRun = this.#dryRun;
     const share = tokensBefore > 0 ? `${percent(tokensSaved, tokensBefore)} of ${tokens(tokensBefore, estimated)}` : '';
-    const less = originalsFetched > 0 ? `less ${tokens(tokensFetched, estimated)} fetched back` : '';
+    const net = originalsFetched > 0 ? `net of ${tokens(tokensFetched, estimated)} fetched back` : '';
     update(
       this.#totals,
       html('h2', {}, dryRun ? 'Would have saved (dry run)' : 'Saved'),
@@ -36,7 +36,7 @@ export class SavingsCard {
         html('strong', {}, tokens(tokensSaved, estimated)),
         estimated ? ' tokens, estimated' : ' tokens',
       ),
-      html('p', { class: 'quiet' }, [share, less].filter(Boolean).join(', ') || 'No response in this period.'),
+      html('p', { class: 'quiet' }, [share, net].filter(Boolean).join(', ') || 'No response in this period.'),
       html(
         'dl',
         {},

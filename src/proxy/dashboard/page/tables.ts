@@ -1,4 +1,4 @@
-import type { Figures, Named, Overview } from '../overview.ts';
+import type { Figures, Named, Overview, Top } from '../overview.ts';
 import { type Child, html, table } from './dom.ts';
 import { bytes, number, percent, tokens } from './format.ts';
 import { hasAny } from './savings.ts';
@@ -11,10 +11,13 @@ const note = (...content: Child[]): HTMLElement => html('p', { class: 'quiet' },
 const estimateNote = (rows: Named[]): Child =>
   rows.some(({ estimated }) => estimated) && note('≈ is an estimate, worked out from bytes.');
 
-const savingsTable = (heading: string, rows: Named[]): HTMLElement =>
+const headingOf = (noun: string, { rows, count }: Top<unknown>): string =>
+  count > rows.length ? `${noun}, top ${rows.length} of ${number(count)}` : noun;
+
+const savingsTable = (noun: string, top: Top<Named>): HTMLElement =>
   table(
-    [heading, 'Responses', 'Tokens', 'Share'],
-    rows.map(({ name, responses, tokensSaved, tokensBefore, estimated }) => [
+    [headingOf(noun, top), 'Responses', 'Tokens', 'Cut'],
+    top.rows.map(({ name, responses, tokensSaved, tokensBefore, estimated }) => [
       name,
       number(responses),
       tokens(tokensSaved, estimated),
@@ -23,46 +26,45 @@ const savingsTable = (heading: string, rows: Named[]): HTMLElement =>
   );
 
 function breakdown(title: string, figures: Figures): Child {
+  if (!hasAny(figures)) return false;
   const { hosts, rules } = figures;
-  return (
-    hasAny(figures) &&
-    card(title, savingsTable('Host', hosts), savingsTable('Rule', rules), estimateNote([...hosts, ...rules]))
+  return card(
+    title,
+    savingsTable('Host', hosts),
+    savingsTable('Rule', rules),
+    estimateNote([...hosts.rows, ...rules.rows]),
   );
 }
 
-function fetchedBack(rules: Named[]): HTMLElement {
+function fetchedBack(rules: Top<Named>): HTMLElement {
   const title = 'Fetched back most';
-  if (rules.length === 0)
-    return card(title, note('None. A rule whose originals are often fetched back cuts too much.'));
+  if (rules.count === 0) return card(title, note('None. Rules that cut too much will show here.'));
   return card(
     title,
     table(
-      ['Rule', 'Fetches', 'Pruned', 'Tokens'],
-      rules.map(({ name, originalsFetched, responses, tokensFetched, estimated }) => [
+      [headingOf('Rule', rules), 'Responses', 'Fetches', 'Tokens'],
+      rules.rows.map(({ name, originalsFetched, responses, tokensFetched, estimated }) => [
         name,
-        number(originalsFetched),
         number(responses),
+        number(originalsFetched),
         tokens(tokensFetched, estimated),
       ]),
     ),
-    note('Readers went back for what these rules cut. They may cut too much.'),
-    estimateNote(rules),
+    note('A rule whose originals are often fetched back cuts too much.'),
+    estimateNote(rules.rows),
   );
 }
 
 function unruled(hosts: Overview['unruled']): HTMLElement {
   return card(
     'Hosts with no pack',
-    hosts.length > 0 &&
+    hosts.count > 0 &&
       table(
-        ['Host', 'Requests', 'Bytes'],
-        hosts.map(({ host, requests, bytes: size }) => [host, number(requests), bytes(size)]),
+        [headingOf('Host', hosts), 'Requests', 'Bytes'],
+        hosts.rows.map(({ host, requests, bytes: size }) => [host, number(requests), bytes(size)]),
       ),
-    note(
-      hosts.length > 0 ? 'Passed through since the proxy started. ' : 'None since the proxy started. ',
-      html('code', {}, 'prunewire rules learn'),
-      ' drafts a pack from sample responses.',
-    ),
+    note(hosts.count > 0 ? 'Passed through since the proxy started.' : 'None passed through since the proxy started.'),
+    note(html('code', {}, 'prunewire rules learn'), ' drafts a pack from samples.'),
   );
 }
 
