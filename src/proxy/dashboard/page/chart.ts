@@ -2,7 +2,7 @@ import type { Figures } from '../overview.ts';
 import { html, svg, table, update } from './dom.ts';
 import { compact, counted, number, periodName, tokens } from './format.ts';
 
-const HEIGHT = 156;
+const HEIGHT = 176;
 const MARGIN = { top: 8, right: 4, bottom: 22, left: 44 };
 const LABEL_WIDTH = 60;
 

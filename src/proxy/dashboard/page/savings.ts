@@ -36,7 +36,8 @@ export class SavingsCard {
         html('strong', {}, tokens(tokensSaved, estimated)),
         estimated ? ' tokens, estimated' : ' tokens',
       ),
-      html('p', { class: 'quiet' }, [share, net].filter(Boolean).join(', ') || 'No response in this period.'),
+      html('p', { class: 'quiet' }, share || 'No response in this period'),
+      html('p', { class: 'quiet' }, net),
       html(
         'dl',
         {},
