@@ -7,7 +7,7 @@ import { defineBuiltInTools } from '../tools/built-in.ts';
 import type { Kit } from '../tools/kit.ts';
 import type { Tool } from '../tools/tool.ts';
 import { Toolbox } from '../tools/toolbox.ts';
-import type { Reach } from '../upstream/guard.ts';
+import { isLoopback, type Reach } from '../upstream/guard.ts';
 import type { Upstream } from '../upstream/upstream.ts';
 import type { Settings } from './settings.ts';
 import { VERSION } from './version.ts';
@@ -35,6 +35,9 @@ export function openKit({ settings, rules, store, handleOf, isSelf }: ToolParts)
   };
   const { fetchTimeout: timeoutMs, fetchMaxBody: maxBody, maxBuffered } = settings;
   const limits = { timeoutMs, maxBody, maxBuffered: Math.max(maxBuffered, 3 * maxBody) };
+  const direct: Settings = { ...settings, connectTo: [], upstreamProxy: 'none' };
+  // Those who call a shared proxy are not on this machine, and may not reach its ports.
+  const remoteCallers = isSelf !== undefined && settings.host !== undefined && !isLoopback(settings.host);
   const kit: Kit = {
     rules,
     store,
@@ -43,10 +46,7 @@ export function openKit({ settings, rules, store, handleOf, isSelf }: ToolParts)
     budget: settings.toolBudget,
     workTimeout: settings.workTimeout,
     maxInput: settings.maxInput,
-    localProxy: {
-      limits,
-      upstream: upstreamOf({ ...settings, connectTo: [], upstreamProxy: 'none' }, 'local'),
-    },
+    localProxy: remoteCallers ? undefined : { limits, upstream: upstreamOf(direct, 'local') },
     fetch: {
       ...limits,
       upstream: upstreamOf(settings, settings.allowPrivate ? 'local' : 'public'),

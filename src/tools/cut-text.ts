@@ -44,6 +44,7 @@ async function reduceByKind(text: string, order: TextOrder, limits: JobLimits): 
 
 /** The longest marker, with the sentinel and a handle that costs a token a character. */
 const MARKER_TOKENS = 64;
+const LOG_MARKER_TOKENS = 30;
 const SECOND_HANDLE_TOKENS = 24;
 
 async function fitDraft(
@@ -53,7 +54,7 @@ async function fitDraft(
   { kind, maxTokens }: TextOrder,
   limits: JobLimits,
 ): Promise<Draft> {
-  const room = maxTokens - MARKER_TOKENS;
+  const room = maxTokens - (kind === 'terminal' ? LOG_MARKER_TOKENS : MARKER_TOKENS);
   if (kind === 'terminal') {
     return { text: (await fitText(text, Math.max(1, room), 'failures', limits)).text, losses: ['lines omitted'] };
   }

@@ -29,7 +29,12 @@ export function withSignals(attempts: Attempt[], { signals = [], aliases = {} }:
   const kept = signals.flatMap((name) => pathsOf('signals', name));
   if (attempts[0]?.raw) return attempts;
 
-  const own = kept.length > 0 ? [ownAttempt('signals', { keep: [...kept, ...aliased], ignoreCase: true })] : [];
+  // A model that has not seen the document cannot know of its wrapper, so paths that miss are tried at any depth.
+  const anywhere = kept.map((path) => (/^\w/.test(path) ? `**.${path}` : path));
+  const lists = anywhere.join() === kept.join() ? [kept] : [kept, anywhere];
+  const own = lists
+    .filter(({ length }) => length > 0)
+    .map((paths) => ownAttempt('signals', { keep: [...paths, ...aliased], ignoreCase: true }));
   if (aliased.length === 0) return [...own, ...attempts];
   return [...own, ...attempts, ownAttempt('aliases', {})].map(({ spec, ...attempt }) => ({
     ...attempt,

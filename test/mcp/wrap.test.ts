@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { SENTINEL } from '../../src/prune/marker.ts';
 import { countTokens } from '../../src/workers/tokens.ts';
-import { BIN, execute, folderWith, prunewire, ROOT } from '../support/cli.js';
+import { BIN, execute, folderWith, launch, printed, prunewire, ROOT } from '../support/cli.js';
 import { connectTo, expandAll, handleIn, INITIALIZE, lines, PREVIOUS, sidecar } from '../support/mcp-client.js';
 import { ACME_RULES, BIG_ID, FAILURE, log, orders } from '../support/mcp-samples.js';
 
@@ -173,6 +173,14 @@ describe('wrap', () => {
     expect(killed.code).toBe(137);
     const missing = await prunewire(['mcp', 'wrap', '--', join(folderWith(), 'absent')]);
     expect(missing).toMatchObject({ code: 127, stderr: expect.stringContaining('no such command') });
+  });
+
+  it('passes a signal on to the server', async () => {
+    const script = 'process.on("SIGTERM", () => process.exit(3)); setInterval(() => {}, 1000); console.log("up")';
+    const running = launch(process.execPath, [BIN, 'mcp', ...wrapping(['-e', script])]);
+    await printed(running, /up/);
+    running.child.kill('SIGTERM');
+    expect((await running.done).code).toBe(3);
   });
 
   it('ends with the server, although the client holds stdin open', async () => {

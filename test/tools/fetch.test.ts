@@ -5,6 +5,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { readLayer } from '../../src/rules/layers.ts';
 import { recordTrust, trustRecordOf } from '../../src/rules/trust.ts';
 import { RateLimit } from '../../src/tools/rate-limit.ts';
+import { createToolClient } from '../../src/tools.ts';
 import { countTokens } from '../../src/workers/tokens.ts';
 import { execute, folderWith, serve } from '../support/cli.js';
 import { CURRENT, handleIn, PREVIOUS, sidecar, throughMsw } from '../support/mcp-client.js';
@@ -235,6 +236,16 @@ describe('the address guard', () => {
   it.each([[['--allow-private']], [['--allow-host', '127.0.0.1']]])('gives way to %j', async (allowance) => {
     await withSidecar(allowance, {}, async (get) => expect((await get(local())).figures.httpStatus).toBe(200));
   });
+});
+
+it("gives a plain JSON-RPC caller the next page, and an upstream's status", async () => {
+  const { url } = await serve(flags);
+  const text = await createToolClient(`${url}/mcp`).callText('fetch_optimized_data', { url: `${API}/orders` });
+  expect(text).toContain(`{"id":${BIG_ID},"price":1.10}]`);
+  expect(text).toContain(`\nlink: <${API}/orders?page=2>; rel="next"`);
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'fetch_optimized_data', params: [`${API}/busy`] });
+  const { error } = await (await fetch(`${url}/mcp`, { method: 'POST', body })).json();
+  expect(error).toMatchObject({ code: -32000, message: expect.stringContaining('slow down'), data: { status: 429 } });
 });
 
 describe("expand, with a proxy's marker", () => {

@@ -47,6 +47,11 @@ describe.each([CURRENT, PREVIOUS])('the tools, on revision %s', async (revision)
       expect(items[4]).toEqual({ note: 'order number 4', Customer: { Name: 'c4' } });
     });
 
+    it('finds a path below a wrapper that the caller did not know of', async () => {
+      const { text } = await tools.call('apply_json_semantic', { json: orders(), signals: ['customer.name'] });
+      expect(JSON.parse(text).items[4]).toEqual({ Customer: { Name: 'c4' } });
+    });
+
     it('keeps a signal that no item of a list has', async () => {
       const { text } = await tools.call('apply_json_semantic', { json: orders(), signals: ['total'] });
       expect(withoutMarker(JSON.parse(text))).toEqual({ total: 5 });
@@ -138,6 +143,12 @@ describe.each([CURRENT, PREVIOUS])('the tools, on revision %s', async (revision)
       expect(await expandAll(tools, { handle: handleIn(text) })).toBe(log());
       const range = await tools.call('expand', { handle: handleIn(text), start_line: 901, end_line: 901 });
       expect(range.text).toBe(`${FAILURE}\n`);
+    });
+
+    it('keeps the failure under a very small budget', async () => {
+      const { text } = await tools.call('reduce', { command: './deploy.sh', output: log(), max_tokens: 60 });
+      expect(text).toContain(FAILURE);
+      expect(countTokens(text)).toBeLessThanOrEqual(60);
     });
 
     it('fits a log of nothing but errors to the budget', async () => {
