@@ -28,7 +28,7 @@ if (!existsSync(TSC) || !existsSync(ASC) || (outdated && !installing)) {
   });
 }
 
-const inputs = ['src', 'package.json', 'tsconfig.json', ...filesIn('src')];
+const inputs = ['src', 'package.json', 'tsconfig.json', ...filesIn('src'), ...filesIn('rules.d')];
 if (inputs.some((path) => changedAt(path) > changedAt(STAMP))) {
   rmSync('dist', { recursive: true, force: true });
   run(process.execPath, [TSC]);
@@ -36,5 +36,6 @@ if (inputs.some((path) => changedAt(path) > changedAt(STAMP))) {
   run(process.execPath, [ASC, ...scanner, '-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert']);
   const page = join('proxy', 'dashboard', 'page');
   cpSync(join('src', page), join('dist', page), { recursive: true, filter: (path) => !path.endsWith('.ts') });
+  await (await import('../dist/rules/built-in.js')).saveBuiltIn();
   writeFileSync(STAMP, '');
 }

@@ -11,7 +11,7 @@ import { type Log, openLog } from '../report/log.ts';
 import { Reporter } from '../report/reporter.ts';
 import { type RuleFolders, watchRules } from '../rules/load.ts';
 import type { Network } from '../upstream/dialler.ts';
-import { isLoopback } from '../upstream/guard.ts';
+import { type Reach, reachOfClients } from '../upstream/guard.ts';
 import type { Settings } from './settings.ts';
 import type { mcpRoute } from './tool-wiring.ts';
 import { VERSION } from './version.ts';
@@ -28,7 +28,9 @@ export interface StartOptions {
   onWarning?(message: string): void;
   /** The file of roots that clients are given, for advice to one that rejects our certificate. */
   bundleFile?: string;
+  /** For tests of the address guard, which listen and dial on loopback alone. */
   network?: Network;
+  reach?: Reach;
 }
 
 export interface Started {
@@ -61,8 +63,8 @@ function adviceFor(setting: string | undefined, bundle = 'a file of your roots a
 /** Wires up a proxy and starts it. */
 export async function startProxyWith(options: StartOptions): Promise<Started> {
   const { settings, authority, network } = options;
-  const shared = settings.host !== undefined && !isLoopback(settings.host);
-  if (shared && !settings.token) {
+  const { reach = reachOfClients(settings.host) } = options;
+  if (reach === 'public' && !settings.token) {
     throw new UsageError(`Listening on ${settings.host} would let others use the proxy. Set PRUNEWIRE_TOKEN first.`);
   }
   const closers: (() => unknown)[] = [];
@@ -86,7 +88,7 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
 
     const listeners = new Listeners();
     const isSelf = (host: string, port: number): boolean => listeners.find({ host, port }) !== undefined;
-    const upstream = openUpstream(settings, { reach: shared ? 'public' : 'local', isSelf, network });
+    const upstream = openUpstream(settings, { reach, isSelf, network });
     const store = await openStore(settings, warn);
     closers.push(
       () => store.close(),

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Problem } from '../http/errors.ts';
 import { headerOf } from '../http/headers.ts';
-import { sendProblem } from '../http/reply.ts';
+import { relayHead, sendProblem } from '../http/reply.ts';
 import { pathnameOf, type Target } from '../http/target.ts';
 import type { Entry, Way } from '../report/entry.ts';
 import type { Reporter } from '../report/reporter.ts';
@@ -156,12 +156,7 @@ export class Exchange {
     const response = this.#response;
     // A client that never reads would keep its share of the buffers for ever.
     if ((this.#call?.received ?? 0) > INLINE_BYTES) response.setTimeout(this.#services.settings.stallTimeout);
-    response.sendDate = false;
-    response.writeHead(
-      status,
-      /^[\t -~]*$/.test(statusText) ? statusText : '',
-      this.#inbound.rebase?.headers(headers) ?? headers,
-    );
+    relayHead(response, status, statusText, this.#inbound.rebase?.headers(headers) ?? headers);
   }
 
   #fail(problem: Problem): void {

@@ -1,6 +1,7 @@
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Problem } from './errors.ts';
+import { headerOf, pairsOf } from './headers.ts';
 
 /** Sends a body of our own. Nothing may keep it, and a browser may not run it. */
 export function send(
@@ -19,6 +20,20 @@ export function send(
     ...headers,
   });
   response.end(body);
+}
+
+/** Writes an upstream's status line and headers as they came. */
+export function relayHead(response: ServerResponse, status: number, statusText: string, headers: string[]): void {
+  // Node decodes a Content-Disposition as UTF-8, and so garbles it, if it comes after Content-Length.
+  const fragile = /[\x80-\xff]/.test(headerOf(headers, 'content-disposition') ?? '');
+  const isLength = ([name]: string[]): number => Number(name?.toLowerCase() === 'content-length');
+  const ordered = fragile
+    ? pairsOf(headers)
+        .sort((a, b) => isLength(a) - isLength(b))
+        .flat()
+    : headers;
+  response.sendDate = false;
+  response.writeHead(status, /^[\t -~]*$/.test(statusText) ? statusText : '', ordered);
 }
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {

@@ -35,6 +35,7 @@ export class Call implements Dispatcher.DispatchHandler {
   #started: ((head: Head) => void) | undefined;
   #failed: (problem: Problem) => void = () => {};
   #changed: () => void = () => {};
+  #bodiless = false;
   #problem: Problem | undefined;
   #trailers: string[] | undefined;
 
@@ -115,6 +116,7 @@ export class Call implements Dispatcher.DispatchHandler {
   onResponseStart(controller: Dispatcher.DispatchController, status: number, _: unknown, statusText = ''): void {
     if (status < 200) return;
     this.#retry = undefined;
+    this.#bodiless = status === 204 || status === 304;
     this.#started?.({ status, statusText, headers: textOf(controller.rawHeaders) });
     this.#started = undefined;
   }
@@ -131,11 +133,13 @@ export class Call implements Dispatcher.DispatchHandler {
     this.#changed();
   }
 
-  onResponseError(_: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
+  onResponseError(controller: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
     if (this.#problem) return;
     const retry = this.#retry;
     this.#retry = undefined;
-    if (retry && STALE.includes(error.code ?? '')) retry();
+    // A 304 may give the length of the body that it stands for, which undici takes for a body cut short.
+    if (this.#bodiless) this.onResponseEnd(controller);
+    else if (retry && STALE.includes(error.code ?? '')) retry();
     else this.#fail(this.#explain(error));
   }
 

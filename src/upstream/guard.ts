@@ -38,3 +38,6 @@ export function isLoopback(host: string): boolean {
   if (!ipaddr.isValid(host)) return host === 'localhost' || host.endsWith('.localhost');
   return ipaddr.process(host).range() === 'loopback';
 }
+
+/** What the clients of a listener may reach. Those on this machine could reach its networks without us; others could not. */
+export const reachOfClients = (host = '127.0.0.1'): Reach => (isLoopback(host.toLowerCase()) ? 'local' : 'public');

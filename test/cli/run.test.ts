@@ -1,0 +1,123 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { rootCertificates } from 'node:tls';
+import { describe, expect, it } from 'vitest';
+import { acmeRules, ORDERS, useAcme } from '../support/acme.js';
+import { BIN, folderWith, launch, printed, prunewire } from '../support/cli.js';
+
+const world = useAcme();
+const FETCH = `console.log((await fetch('https://${ORDERS}')).headers.get('prunewire-status'));`;
+const runNode = (script, options) =>
+  launch(
+    process.execPath,
+    [BIN, 'run', ...acmeRules(), ...world.upstream.flags, '--', process.execPath, '--input-type=module', '-e', script],
+    options,
+  );
+
+describe('run', () => {
+  it("sends Node's fetch through the proxy, and prints one line of savings and no log", async () => {
+    const { code, stdout, stderr } = await runNode(FETCH, { env: { NODE_NO_WARNINGS: '1' } }).done;
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/^pruned; rule=acme\/noise/)]);
+    expect(stderr).toMatch(/^prunewire: saved \d+ tokens \(\d+%\) on 1 pruned response\n$/);
+  });
+
+  it("gives the command both cases of each variable, and the user's roots beside ours", async () => {
+    const script = `import fs from 'node:fs'; console.log(JSON.stringify([process.env, fs.readFileSync(process.env.SSL_CERT_FILE, 'utf8')]))`;
+    const own = { NO_PROXY: 'inner.test', REQUESTS_CA_BUNDLE: world.upstream.caFile, NODE_OPTIONS: '--no-deprecation' };
+    const [env, bundle] = JSON.parse((await runNode(script, { env: own }).done).stdout);
+    expect(new Set([env.HTTP_PROXY, env.http_proxy, env.HTTPS_PROXY, env.https_proxy])).toEqual(
+      new Set([expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/)]),
+    );
+    expect([env.NO_PROXY, env.no_proxy]).toEqual(Array(2).fill('inner.test,localhost,127.0.0.1,::1'));
+    expect(env.NODE_OPTIONS).toMatch(/^--no-deprecation /);
+    expect(bundle).toContain(world.upstream.ca.trim());
+    expect(bundle.match(/BEGIN CERT/g).length).toBeGreaterThan(rootCertificates.length / 2);
+    expect(bundle).not.toContain('PRIVATE');
+  });
+
+  it('leaves nothing behind but its totals', async () => {
+    const [home, temp, user] = [folderWith(), folderWith(), folderWith()];
+    await runNode(FETCH, { env: { PRUNEWIRE_HOME: home, TMPDIR: temp, HOME: user }, cwd: user }).done;
+    expect([readdirSync(home), readdirSync(temp), readdirSync(user)]).toEqual([['totals'], [], []]);
+  });
+
+  it('passes on input, arguments and the exit code', async () => {
+    const args = [
+      'run',
+      process.execPath,
+      '-e',
+      'process.stdin.pipe(process.stdout); process.exitCode = process.argv[1].length',
+      '--',
+      '--level',
+    ];
+    expect(await prunewire(args, { input: 'typed' })).toMatchObject({ code: 7, stdout: 'typed' });
+    expect(await prunewire(['run', '--', 'no-such-command'])).toMatchObject({
+      code: 127,
+      stderr: expect.stringContaining('command not found'),
+    });
+  });
+
+  it('passes on signals, and dies of one as the command did', async () => {
+    const script = `process.on('SIGINT', () => console.log('interrupted')); console.log('up'); setInterval(() => {}, 1000)`;
+    const running = runNode(script);
+    await printed(running, /up/);
+    running.child.kill('SIGINT');
+    await printed(running, /interrupted/);
+    running.child.kill('SIGTERM');
+    expect((await running.done).signal).toBe('SIGTERM');
+  });
+
+  it('carries on when another run ends', async () => {
+    const env = { PRUNEWIRE_HOME: folderWith() };
+    const go = join(folderWith(), 'go');
+    const wait = `import fs from 'node:fs'; console.log('up'); while (!fs.existsSync(${JSON.stringify(go)})) await new Promise((r) => setTimeout(r, 20));`;
+    const second = runNode(wait + FETCH, { env });
+    await printed(second, /up/);
+    expect((await runNode(FETCH, { env }).done).code).toBe(0);
+    writeFileSync(go, '');
+    expect((await second.done).stdout).toContain('pruned');
+  });
+
+  it('works inside another run', async () => {
+    const inner = [
+      process.execPath,
+      BIN,
+      'run',
+      ...acmeRules(),
+      '--upstream-ca',
+      world.upstream.caFile,
+      '--',
+      process.execPath,
+      '--input-type=module',
+      '-e',
+      FETCH,
+    ];
+    // The outer proxy sends every name to loopback. The inner one is given an address, so that it has no name to look up.
+    inner.splice(3, 0, '--connect-to', '::127.0.0.1:');
+    const { stdout } = await prunewire(['run', ...acmeRules(), ...world.upstream.flags, '--', ...inner]);
+    expect(stdout).toMatch(/^pruned/);
+  });
+});
+
+describe('env', () => {
+  it.each([
+    ['sh', 'export HTTPS_PROXY=URL'],
+    ['fish', 'set -gx HTTPS_PROXY URL'],
+    ['powershell', "$env:HTTPS_PROXY = 'URL'"],
+  ])('prints the settings for %s', async (shell, line) => {
+    const { home, port, url } = world.proxy;
+    const result = await prunewire(['env', '--shell', shell, '--port', String(port)], {
+      env: { PRUNEWIRE_HOME: home },
+    });
+    expect(result).toMatchObject({ stdout: expect.stringContaining(line.replace('URL', url)), stderr: '' });
+    expect(existsSync(join(home, 'wgetrc'))).toBe(true);
+  });
+
+  it('says what to do when no proxy has ever run', async () => {
+    expect(await prunewire(['env'])).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('prunewire serve'),
+    });
+  });
+});
