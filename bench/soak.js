@@ -18,6 +18,7 @@ const flags = readFlags({
   only: [scenarios.map(({ name }) => name), 'Which scenarios'],
   concurrency: [48, 'Scenarios at once'],
   minutes: [10, 'A run that takes longer is stopped, and fails'],
+  'node-flags': ['', 'For Prunewire, as in --node-flags=--heapsnapshot-signal=SIGUSR2'],
 });
 
 const FAULT_ODDS = 0.1;
@@ -84,7 +85,7 @@ async function bufferedBytes() {
 
 cleanUpAtExit();
 printMachine();
-const stage = await openStage();
+const stage = await openStage(flags['node-flags'].split(' ').filter(Boolean));
 const { proxy } = stage;
 proxy.child.once('exit', (code, signal) => {
   print(`The proxy died (${signal ?? code}):`, proxy.stderr, ...failures.slice(0, 20));

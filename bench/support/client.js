@@ -36,7 +36,8 @@ export class Client {
 
   /** A new connection, ready for a request. */
   async dial() {
-    const socket = net.connect({ port: this.#port, host: '127.0.0.1', noDelay: true });
+    // Binding reserves the local port. Mockttp sees a loop when a client's port is also that of one of its own sockets.
+    const socket = net.connect({ port: this.#port, host: '127.0.0.1', localAddress: '127.0.0.1', noDelay: true });
     await once(socket, 'connect');
     if (this.way.endsWith('tunnel')) await this.#connect(socket, this.way === 'tunnel' ? 443 : 80);
     if (this.way !== 'tunnel' && this.way !== 'direct-tls') return socket;

@@ -15,6 +15,8 @@ export class Load {
     // undici costs the machine less for each request than node:http, which leaves more of it to the proxy.
     this.#pool = new Pool('http://127.0.0.1', {
       connections,
+      // Connections must outlast the other proxies' turns, or each turn would pay for new handshakes.
+      keepAliveTimeout: 600_000,
       headersTimeout: 60_000,
       bodyTimeout: 60_000,
       connect: (_options, done) => void client.dial().then((socket) => done(null, socket), done),

@@ -10,8 +10,8 @@ const upstream = await startUpstream((request, response) => {
 });
 let connections = 0;
 for (const server of upstream.servers) {
-  // Closing an idle connection can race with a proxy's next request on it.
-  server.keepAliveTimeout = 0;
+  // Announced in Keep-Alive, so that a proxy's connections outlast the other proxies' turns.
+  server.keepAliveTimeout = 600_000;
   server.on('connection', () => connections++);
 }
 
