@@ -9,9 +9,12 @@ import { parseTarget } from './http/target.ts';
 import { handleMaker } from './originals/handles.ts';
 import { MemoryStore } from './originals/memory-store.ts';
 import { faultIn } from './prune/prune.ts';
+import { checkRule, type PruneRule } from './rules/inline-rule.ts';
 import { loadRules } from './rules/load.ts';
 import type { RuleSet } from './rules/rule-set.ts';
 import type { Tool } from './tools/tool.ts';
+
+export type { PruneRule };
 
 export type Level = 'off' | 'safe' | 'lean';
 
@@ -21,22 +24,12 @@ export interface RuleOptions {
   level?: Level;
 }
 
-/** A rule of your own, in the words of a pack's. */
-export interface InlineRule {
-  keep?: string[];
-  drop?: string[];
-  except?: string[];
-  rename?: Record<string, string>;
-  limit?: Record<string, number>;
-  truncate?: Record<string, number>;
-}
-
 export interface PruneOptions extends RuleOptions {
   /** Where the body came from, which picks the rule. Without it, the body's shape does. */
   url?: string | URL;
   method?: string;
   /** Used instead of any pack's. */
-  rule?: InlineRule;
+  rule?: PruneRule;
   maxTokens?: number;
 }
 
@@ -69,7 +62,8 @@ export async function prune(
   const bytes = typeof body === 'string' ? Buffer.from(body) : Buffer.from(body.buffer, body.byteOffset, body.length);
   if (bytes.length > maxBody) return { pruned: false, body, reason: 'too-large' };
 
-  const own = rule && ownAttempt('inline', (await import('./rules/inline.ts')).parseInlineRule(rule));
+  if (rule) checkRule(rule);
+  const own = rule && ownAttempt('inline', structuredClone(rule));
   const target = url && !own ? parseTarget(String(url)) : undefined;
   const job = jobFor(await rulesOf(rules), {
     level,

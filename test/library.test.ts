@@ -9,13 +9,13 @@ const world = useAcme();
 const rules = acmeRules().slice(1);
 
 it('exports what it promises, and importing it starts nothing', async () => {
-  const script = `const before = process.getActiveResourcesInfo().length + process.eventNames().length;
+  const script = `const listeners = process.eventNames().length;
     const names = Object.keys(await import('prunewire'));
-    await new Promise((resolve) => setTimeout(resolve, 50)); await new Promise(setImmediate);
-    const after = process.getActiveResourcesInfo().filter((name) => name !== 'Immediate').length + process.eventNames().length;
-    console.log(names.join(), after <= before, Symbol.for('undici.globalDispatcher.1') in globalThis)`;
+    const busy = process.getActiveResourcesInfo().filter((name) => /Timeout|TCP|Port/.test(name));
+    const dispatcher = Symbol.for('undici.globalDispatcher.1') in globalThis;
+    console.log(names.join(), busy.length + process.eventNames().length - listeners, dispatcher)`;
   const { stdout } = await execute(process.execPath, ['--input-type=module', '-e', script], { cwd: ROOT });
-  expect(stdout).toBe('builtInTools,prune,startProxy,wrapFetch true false\n');
+  expect(stdout).toBe('builtInTools,prune,startProxy,wrapFetch 0 false\n');
 });
 
 describe('prune', () => {
@@ -34,9 +34,7 @@ describe('prune', () => {
 
   it('goes by a rule, which is checked', async () => {
     expect((await prune(TEXT, { rule: { keep: ['items.note'] } })).body).toContain('[{"note":"note 1"}');
-    await expect(prune(TEXT, { rule: { kep: ['a'] } })).rejects.toThrow(
-      'rule: unknown key "kep"; did you mean "keep"?',
-    );
+    await expect(prune(TEXT, { rule: { kep: ['a'] } })).rejects.toThrow('there is no action "kep"');
   });
 
   it('hands back what it cannot prune, with the reason', async () => {

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { writeWhole } from '../proxy/authority.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { CA_VARIABLES, userRoots } from './roots.ts';
-import { LOOPBACK_HOSTS, noProxyEntries } from './wiring.ts';
+import { LOOPBACK_HOSTS, noProxyEntries } from './upstream-wiring.ts';
 
 export const bundleFileIn = (folder: string): string => join(folder, 'ca-bundle.pem');
 

@@ -2,8 +2,6 @@ import { CommanderError } from 'commander';
 import { Problem, UsageError } from '../http/errors.ts';
 import { buildProgram } from './program.ts';
 
-export type { Invocation } from './define.ts';
-
 /** Exit codes: 0 for success, 1 for failure, 2 for a command, setting or rule file that is wrong. */
 export async function main(argv: string[]): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {

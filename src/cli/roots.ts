@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { rootCertificates } from 'node:tls';
+import tls from 'node:tls';
 import { UsageError } from '../http/errors.ts';
 
 /** Where Debian, Red Hat, SUSE, and macOS with Alpine and the BSDs keep their roots. Windows has no such file. */
@@ -52,5 +52,11 @@ export function userRoots(): string[] {
       return [];
     }
   });
-  return [...new Set([...(system ? [] : rootCertificates), ...named])];
+  return [...new Set([...(system ? [] : tls.rootCertificates), ...named])];
+}
+
+/** Reads the files at once, so that a bad one stops start-up, and the user's roots only when TLS is first used. */
+export function upstreamRoots(files: string[]): () => string[] {
+  const extra = files.flatMap(readCertificates);
+  return () => [...new Set([...tls.rootCertificates, ...userRoots(), ...extra])];
 }

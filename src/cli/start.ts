@@ -1,7 +1,7 @@
 import { createWriteStream, openSync } from 'node:fs';
 import { BufferPool } from '../exchange/buffers.ts';
 import type { Services } from '../exchange/exchange.ts';
-import type { Job } from '../exchange/job.ts';
+import type { Recipe } from '../exchange/keep.ts';
 import { UsageError } from '../http/errors.ts';
 import { handleMaker } from '../originals/handles.ts';
 import type { Authority } from '../proxy/authority.ts';
@@ -13,9 +13,10 @@ import { type RuleFolders, watchRules } from '../rules/load.ts';
 import type { Network } from '../upstream/dialler.ts';
 import { type Reach, reachOfClients } from '../upstream/guard.ts';
 import type { Settings } from './settings.ts';
+import { openStore } from './store-wiring.ts';
 import type { mcpRoute } from './tool-wiring.ts';
+import { openUpstream, pointsAt } from './upstream-wiring.ts';
 import { VERSION } from './version.ts';
-import { openStore, openUpstream, pointsAt } from './wiring.ts';
 
 export interface StartOptions {
   settings: Settings;
@@ -73,18 +74,12 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
   };
   try {
     const log = logOf(settings, options.quiet ?? false);
-    const reporter = new Reporter<Job>(log.logger, options.totalsFolder, options.onWarning);
+    const reporter = new Reporter<Recipe>(log.logger, options.totalsFolder, options.onWarning);
     const warn = (message: string): void => reporter.warn(message);
     closers.push(log.flush, () => reporter.savings.close());
 
-    const rules = await watchRules(options.folders, (result) => {
-      if (result instanceof Error)
-        return warn(`The rules were not reloaded, and the last good set stays: ${result.message}`);
-      reporter.inform('The rules were reloaded');
-      result.notices.forEach(warn);
-    });
+    const rules = await watchRules(options.folders, warn, () => reporter.inform('The rules were reloaded'));
     closers.push(rules.stop);
-    rules.current.notices.forEach(warn);
 
     const listeners = new Listeners();
     const isSelf = (host: string, port: number): boolean => listeners.find({ host, port }) !== undefined;

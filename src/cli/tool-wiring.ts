@@ -27,7 +27,7 @@ export function openKit({ settings, rules, store, handleOf, isSelf }: ToolParts)
     let upstream: Promise<Upstream> | undefined;
     return () => {
       if (!upstream) {
-        upstream = import('./wiring.ts').then(({ openUpstream }) => openUpstream(own, { reach, isSelf }));
+        upstream = import('./upstream-wiring.ts').then(({ openUpstream }) => openUpstream(own, { reach, isSelf }));
         opened.push(upstream);
       }
       return upstream;

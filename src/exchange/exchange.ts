@@ -15,7 +15,7 @@ import { INLINE_BYTES } from './engine.ts';
 import { variantOf } from './etags.ts';
 import { type Intent, intentFor } from './intent.ts';
 import type { Job } from './job.ts';
-import { type Keeper, type Kept, pruneAndKeep } from './keep.ts';
+import { type Keeper, type Kept, pruneAndKeep, type Recipe } from './keep.ts';
 import { prunedHeaders, skippedHeaders, upstreamHeaders } from './messages.ts';
 import { ORIGINALS_PATH } from './originals.ts';
 import { readBody } from './read-body.ts';
@@ -35,7 +35,7 @@ export interface Services extends Keeper {
   rules(): RuleSet;
   upstream: Upstream;
   buffers: BufferPool;
-  reporter: Reporter<Job>;
+  reporter: Reporter<Recipe>;
   settings: ExchangeSettings;
 }
 
@@ -85,8 +85,8 @@ export class Exchange {
       if (typeof original === 'string') return await this.#pass(call, head, original);
       const kept = await this.#prune(original, head, job);
       if (typeof kept === 'string') return await this.#pass(call, head, kept);
-      if (this.#services.settings.dryRun) return await this.#pass(call, head, 'dry-run', { original, kept, job });
-      this.#reply(head, { original, kept, job });
+      if (this.#services.settings.dryRun) return await this.#pass(call, head, 'dry-run', { original, kept });
+      this.#reply(head, { original, kept });
     } catch (error) {
       this.#fail(Problem.from(error));
     } finally {
@@ -177,6 +177,7 @@ export class Exchange {
       path: pathnameOf(target.path),
       status: result.status,
       client: this.#intent?.client.id,
+      hasPack: this.#intent?.hasPack,
       outcome: result.outcome,
       reason: result.reason,
       detail: result.detail,
@@ -190,7 +191,7 @@ export class Exchange {
       handle: done.kept.handle,
       original: done.original,
       pruned: done.kept.body,
-      recipe: done.job,
+      recipe: done.kept.recipe,
     };
     this.#services.reporter.record(entry, pruning);
   }
@@ -199,5 +200,4 @@ export class Exchange {
 interface Done {
   original: Buffer;
   kept: Kept;
-  job: Job;
 }

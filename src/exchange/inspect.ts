@@ -2,25 +2,13 @@ import type { Annotated, Extent } from '../prune/annotate.ts';
 import { JobError, WorkerPool } from '../workers/pool.ts';
 import { runJob } from './engine.ts';
 import type { InspectJobs } from './inspect-thread.ts';
-import type { Job } from './job.ts';
-import type { Keeper } from './keep.ts';
-
-/** A response that was pruned, or in a dry run would have been. */
-export interface Inspected {
-  handle: string;
-  job: Job;
-  /** The URL in its marker, and its length once pruned. */
-  url: string;
-  prunedBytes: number | undefined;
-}
+import type { Keeper, Recipe } from './keep.ts';
 
 export type Inspection =
   | ({
       kind: 'shown';
       /** The request's token budget, which may have cut more than the rule. */
       maxTokens: number | undefined;
-      /** The budget, met afresh, did not stop at the same place. */
-      approximate: boolean;
     } & Annotated)
   | { kind: 'expired' | 'store-unavailable' | 'too-costly' };
 
@@ -34,7 +22,8 @@ const pool = new WorkerPool<InspectJobs>(new URL('../../dist/exchange/inspect-th
 
 /** Prunes a stored original again, to show what was cut. This is no fetch, and counts against no rule. */
 export async function inspect(
-  { handle, job, url, prunedBytes }: Inspected,
+  handle: string,
+  { job, recovery }: Recipe,
   { store, workTimeout }: Keeper,
   signal: AbortSignal,
 ): Promise<Inspection> {
@@ -43,11 +32,10 @@ export async function inspect(
   if (!original) return { kind: 'expired' };
   const limits = { timeoutMs: workTimeout, signal };
   try {
-    const result = await runJob(original.body, job, { recovery: `original: ${url}` }, limits);
+    const result = await runJob(original.body, job, { recovery }, limits);
     if (result.kind === 'skipped') return { kind: 'too-costly' };
     const annotated = await pool.run('annotate', [original.body, result.body, result.attempt.spec, EXTENT], limits);
-    const approximate = Boolean(job.budget) && result.body.length !== prunedBytes;
-    return { kind: 'shown', maxTokens: job.budget?.maxTokens, approximate, ...annotated };
+    return { kind: 'shown', maxTokens: job.budget?.maxTokens, ...annotated };
   } catch (error) {
     if (error instanceof JobError && error.code !== 'failed') return { kind: 'too-costly' };
     throw error;

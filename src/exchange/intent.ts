@@ -18,6 +18,7 @@ export interface Asked {
 /** What we mean to do with a request's response, decided before it is sent. */
 export interface Intent {
   client: Client;
+  hasPack: boolean;
   /** The host has a pack, or the request asked for pruning: the response says what became of it. */
   ruled: boolean;
   /** What to do, or why nothing. */
@@ -66,19 +67,19 @@ export function intentFor(rules: RuleSet, asked: Asked, defaultLevel: Level): In
   const reader = optedIn || client.kind === 'general';
   const usual = reader ? defaultLevel : 'off';
   const level = chosen ?? (explicit && usual === 'off' ? 'safe' : usual);
-  const packed = rules.packsFor(target).length > 0;
+  const hasPack = rules.packsFor(target).length > 0;
   // A host with no pack is touched only at the client's own wish.
   const wished = explicit || (level === 'lean' && (optedIn || chosen !== undefined));
-  const intend = (job: Job | Reason): Intent => ({ client, ruled: packed || wished, job });
+  const intend = (job: Job | Reason): Intent => ({ client, hasPack, ruled: hasPack || wished, job });
 
-  if (!packed && !wished) return intend('no-pack');
+  if (!hasPack && !wished) return intend('no-pack');
   if (client.kind === 'package-manager') return intend('package-manager');
   if (level === 'off') return intend(chosen || reader ? 'level-off' : 'client');
   const barred = ruledOut(asked);
   if (barred) return intend(barred);
   if (method !== 'GET' && rules.matchUrl(target, method, 'lean').length === 0) return intend('method');
 
-  const job = jobFor(rules, { level, target, method, own, maxTokens, guess: packed || wished });
+  const job = jobFor(rules, { level, target, method, own, maxTokens, guess: true });
   const [first] = job.attempts;
   if (first?.raw && !first.signatures) return intend('raw-content');
   if (job.budget) return intend(job);

@@ -10,6 +10,12 @@ export interface Keeper {
   workTimeout: number;
 }
 
+/** What it takes to prune an original again in just the same way. */
+export interface Recipe {
+  job: Job;
+  recovery: string;
+}
+
 export interface Kept {
   body: Buffer;
   attempt: Attempt;
@@ -17,6 +23,7 @@ export interface Kept {
   /** Where the original can be had. */
   url: string;
   overBudget?: boolean | undefined;
+  recipe: Recipe;
 }
 
 /** Prunes a response's body and stores the original, which will be served below `originalsUrl`. Both, or neither. */
@@ -28,8 +35,16 @@ export async function pruneAndKeep(
 ): Promise<Kept | Reason> {
   const handle = await keeper.handleOf(original.body);
   const url = originalsUrl + handle;
-  const result = await runJob(original.body, job, { recovery: `original: ${url}` }, { timeoutMs: keeper.workTimeout });
+  const recovery = `original: ${url}`;
+  const result = await runJob(original.body, job, { recovery }, { timeoutMs: keeper.workTimeout });
   if (result.kind === 'skipped') return result.reason;
   if (!(await keeper.store.put(handle, original))) return 'not-stored';
-  return { body: result.body, attempt: result.attempt, handle, url, overBudget: result.overBudget };
+  return {
+    body: result.body,
+    attempt: result.attempt,
+    handle,
+    url,
+    overBudget: result.overBudget,
+    recipe: { job, recovery },
+  };
 }

@@ -13,6 +13,8 @@ export const REASONS = {
   range: 'the request is for a range',
   'no-transform': 'Cache-Control says no-transform',
   signed: 'the body is signed',
+  'not-http': 'the tunnel carries neither TLS nor HTTP',
+  chained: 'the tunnel has been through another Prunewire',
   upgrade: 'the connection became a WebSocket',
   'unknown-coding': 'the body is in a coding that we cannot read',
   'invalid-coding': 'the body does not decode as its Content-Encoding says',

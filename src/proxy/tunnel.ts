@@ -121,7 +121,7 @@ export class Tunnel {
     else near.destroySoon();
     if (near.errored) far.destroy();
     else far.destroySoon();
-    this.#report({ status: 200, outcome: 'tunnelled', reason, from: far.bytesRead });
+    this.#report({ status: 200, outcome: 'tunnelled', reason, hasPack: reason !== 'no-pack', from: far.bytesRead });
   }
 
   /** The client's TLS, ended here. Only HTTP/1.1 is offered, which every client accepts. */
@@ -160,7 +160,7 @@ export class Tunnel {
     return socket;
   }
 
-  #report(result: Pick<Entry, 'status' | 'outcome' | 'reason' | 'detail' | 'from'>): void {
+  #report(result: Pick<Entry, 'status' | 'outcome' | 'reason' | 'hasPack' | 'detail' | 'from'>): void {
     const ms = Math.round(performance.now() - this.#started);
     this.#parts.services.reporter.record({
       way: 'tunnel',

@@ -70,8 +70,8 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions = {}): Pr
     else if (describeLosses(losses) === '' && (!fits || fits(bytes))) return skipped('nothing-to-cut');
   }
   if (result.aside && !markerAside) return skipped('no-marker-place');
-  // A URL and a handle cost half as many tokens again as other JSON of their length, and it is tokens that must not grow.
-  const cost = result.body.length + (result.aside?.length ?? 0) + (options.recovery?.length ?? 0) / 2;
+  // A URL and a handle cost twice the tokens of other JSON of their length, and tokens must not grow either.
+  const cost = result.body.length + (result.aside?.length ?? 0) + (options.recovery?.length ?? 0);
   return cost < bytes.length ? result : skipped('no-saving');
 }
 

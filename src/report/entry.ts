@@ -8,6 +8,7 @@ export interface Entry {
   path?: string | undefined;
   status: number;
   client?: string | undefined;
+  hasPack?: boolean | undefined;
   outcome: 'pruned' | 'skipped' | 'tunnelled' | 'original' | 'failed';
   /** A stable code. */
   reason?: string | undefined;

@@ -63,7 +63,7 @@ export class Reporter<Recipe> {
     this.metrics.count(entry);
     const id = this.#count++;
     this.#recent[id % RECENT] = { id, time: Date.now(), entry, handle: pruning?.handle, recipe: pruning?.recipe };
-    if (entry.reason === 'no-pack') this.#countUnruled(entry);
+    if (entry.hasPack === false && entry.outcome !== 'failed') this.#countUnruled(entry);
     if (!pruning) return;
     const source = { host: entry.host, rule: entry.rule ?? '', dryRun: entry.outcome !== 'pruned' };
     this.savings.addPruned(source, pruning.original, pruning.pruned);

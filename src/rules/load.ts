@@ -5,8 +5,6 @@ import { listRuleFiles, parseSources, readLayer, type SourceFile } from './layer
 import { RuleSet } from './rule-set.ts';
 import { isTrusted, trustRecordOf } from './trust.ts';
 
-export { parseSources };
-
 /** Where the layers above the built-in one are. */
 export interface RuleFolders {
   user?: string;
@@ -62,19 +60,25 @@ export interface LiveRules {
  */
 export async function watchRules(
   folders: RuleFolders,
-  onReload: (result: RuleSet | Error) => void,
+  warn: (message: string) => void,
+  onReload?: () => void,
 ): Promise<LiveRules> {
+  const load = async (): Promise<RuleSet> => {
+    const rules = await loadRules(folders);
+    for (const notice of rules.notices) warn(notice);
+    return rules;
+  };
   let seen = fingerprint(folders);
-  const live = { current: await loadRules(folders), stop: (): void => clearInterval(timer) };
+  const live = { current: await load(), stop: (): void => clearInterval(timer) };
   const timer = setInterval(async () => {
     const now = fingerprint(folders);
     if (now === seen) return;
     seen = now;
     try {
-      live.current = await loadRules(folders);
-      onReload(live.current);
+      live.current = await load();
+      onReload?.();
     } catch (error) {
-      onReload(error as Error);
+      warn(`The rules were not reloaded, and the last good set stays: ${(error as Error).message}`);
     }
   }, POLL_MS).unref();
   return live;

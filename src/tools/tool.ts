@@ -1,22 +1,12 @@
-import { parsePath } from '../prune/paths.ts';
+import { checkRule, type PruneRule } from '../rules/inline-rule.ts';
+
+export type { PruneRule };
 
 export interface ToolContext<Identity = unknown> {
   /** Aborts when the caller cancels or leaves. */
   signal: AbortSignal;
   /** What the server's `authenticate` returned. Undefined over stdio, and without that hook. */
   identity: Identity | undefined;
-}
-
-/** What to cut from a tool's result, as in a rule of a pack. Paths are dotted, and look through arrays. */
-export interface PruneRule {
-  keep?: string[];
-  drop?: string[];
-  /** Path to new key. */
-  rename?: Record<string, string>;
-  /** Path of a list to the most items to keep. `.` is a list at the root. */
-  limit?: Record<string, number>;
-  /** Path of a string to the most characters to keep. */
-  truncate?: Record<string, number>;
 }
 
 /** MCP's hints to the client, which may use them to decide whether to ask the user first. */
@@ -53,18 +43,6 @@ export interface ToolDescription {
 
 /** The names that every model API accepts, less the two methods of MCP that could pass for one. */
 const NAME = /^(?!(?:initialize|ping)$)[\w-]{1,64}$/;
-
-function checkRule({ keep, drop = [], rename = {}, limit = {}, truncate = {}, ...unknown }: PruneRule): void {
-  const [stray] = Object.keys(unknown);
-  if (stray) throw new Error(`there is no action "${stray}"; use keep, drop, rename, limit or truncate`);
-  if (!Array.isArray(keep ?? []) || !Array.isArray(drop)) throw new Error('keep and drop are lists of paths');
-  if (keep?.length === 0) throw new Error('an empty keep list would cut everything; list some paths');
-  const paths = [...(keep ?? []), ...drop, ...[rename, limit, truncate].flatMap(Object.keys)];
-  if (paths.flatMap(parsePath).some(({ kind }) => kind === 'shape')) throw new Error('only packs have shapes');
-  if (![limit, truncate].flatMap(Object.values).every((count) => Number.isInteger(count) && count > 0)) {
-    throw new Error('limit and truncate take whole numbers from 1 up');
-  }
-}
 
 /** Makes a tool of a function. A mistake in the definition throws here, rather than at the first call. */
 export function defineTool<Args = Record<string, unknown>, Identity = unknown>(

@@ -1,10 +1,16 @@
+import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
-import { Agent, buildConnector } from 'undici';
+import type * as undici from 'undici';
 import { Problem } from '../http/errors.ts';
 import { type Origin, parseTarget, type Target } from '../http/target.ts';
 import { Call } from './call.ts';
 import type { Dialler } from './dialler.ts';
+
+// Not from undici's index, which also loads its fetch, WebSocket, caches and mocks, and sets a global dispatcher.
+const require = createRequire(import.meta.url);
+const Agent: typeof undici.Agent = require('undici/lib/dispatcher/agent.js');
+const buildConnector: typeof undici.buildConnector = require('undici/lib/core/connect.js');
 
 export interface Outgoing {
   target: Target;
@@ -20,8 +26,8 @@ export const MAX_HEADER_BYTES = 256 << 10;
 /** HTTP to upstreams, on kept-alive connections that all come from one dialler. */
 export class Upstream {
   readonly dialler: Dialler;
-  readonly #agent: Agent;
-  #secure: buildConnector.connector | undefined;
+  readonly #agent: undici.Agent;
+  #secure: undici.buildConnector.connector | undefined;
 
   constructor(dialler: Dialler, responseTimeoutMs: number) {
     this.dialler = dialler;

@@ -112,7 +112,7 @@ describe.concurrent('rules', () => {
     expect(stderr).toContain('cdn.other.test');
   });
 
-  it('reload when saved, and a broken edit keeps the last good set', async () => {
+  it('reload when saved, and a broken edit keeps the last good set', async ({ expect }) => {
     const upstream = await startUpstream(json(TEXT));
     const folder = folderWith();
     const proxy = await serve(['--rules', folder, ...upstream.flags]);

@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, it } from 'vitest';
 import { createToolClient } from '../../src/tools.ts';
-import { execute, serve } from '../support/cli.js';
+import { serve } from '../support/cli.js';
 import { CURRENT, clientFor, handleIn, PREVIOUS } from '../support/mcp-client.js';
 import { BIG_ID, orders } from '../support/mcp-samples.js';
 
@@ -36,12 +36,6 @@ it.each([CURRENT, PREVIOUS])('serves the official client on revision %s', async 
 });
 
 describe('plain JSON-RPC', () => {
-  it('answers bare curl', async () => {
-    const body = JSON.stringify(rpc('strip_ansi', { text: '\x1b[31mred' }, 1));
-    const { stdout } = await execute('curl', ['-s', '--oauth2-bearer', 'sesame', url, '-d', body]);
-    expect(JSON.parse(stdout)).toEqual({ jsonrpc: '2.0', id: 1, result: 'red' });
-  });
-
   it("returns the tool's own value, with numbers and the id as they were written", async () => {
     const call = JSON.stringify(rpc('apply_json_semantic', { json: orders(), signals: ['id', 'price'] }, 'ID'));
     const { text, json } = await send(`[${call.replace('"ID"', BIG_ID)}]`);

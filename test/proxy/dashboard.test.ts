@@ -135,8 +135,8 @@ describe('a request', () => {
   it('shows where a token budget stopped', async () => {
     const body = Array.from({ length: 50 }, (_, id) => ({ id, text: NOISE, noise: 1 }));
     const { text } = await call(proxy, body, { headers: { 'Prunewire-Max-Tokens': '500' } });
-    const { lines, approximate, maxTokens } = (await latest(proxy)).inspection;
-    expect([maxTokens, approximate]).toEqual([500, false]);
+    const { lines, maxTokens } = (await latest(proxy)).inspection;
+    expect(maxTokens).toBe(500);
     expect(survivorOf(lines)).toEqual(withoutMarker(JSON.parse(text)));
   });
 

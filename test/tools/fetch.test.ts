@@ -7,7 +7,7 @@ import { recordTrust, trustRecordOf } from '../../src/rules/trust.ts';
 import { RateLimit } from '../../src/tools/rate-limit.ts';
 import { createToolClient } from '../../src/tools.ts';
 import { countTokens } from '../../src/workers/tokens.ts';
-import { execute, folderWith, serve } from '../support/cli.js';
+import { folderWith, serve } from '../support/cli.js';
 import { CURRENT, handleIn, PREVIOUS, sidecar, throughMsw } from '../support/mcp-client.js';
 import { ACME_RULES, BIG_ID, orders, PAGE } from '../support/mcp-samples.js';
 import { startUpstream } from '../support/upstream.js';
@@ -251,8 +251,7 @@ it("gives a plain JSON-RPC caller the next page, and an upstream's status", asyn
 describe("expand, with a proxy's marker", () => {
   it('gets the original from that proxy, and nothing else from this machine', async () => {
     const proxy = await serve(flags);
-    const { stdout } = await execute('curl', ['-s', '--compressed', `${proxy.url}/api.acme.test/orders`]);
-    const marker = JSON.parse(stdout)._pruned;
+    const marker = (await (await fetch(`${proxy.url}/api.acme.test/orders`)).json())._pruned;
     const url = marker.split(' ').at(-1);
     await withSidecar([], {}, async (get, tools) => {
       const expand = (handle) => tools.call('expand', { handle });

@@ -10,7 +10,7 @@ import { PROBES, type Probe, runProbe } from '../probes.ts';
 import { caFileOf, healthAt, readCa, servingUrl } from '../serving.ts';
 import { applyEnvLine, assignment, usersShell } from '../shells.ts';
 import { print } from '../terminal.ts';
-import { proxyVariable } from '../wiring.ts';
+import { proxyVariable } from '../upstream-wiring.ts';
 
 interface Finding {
   name: string;

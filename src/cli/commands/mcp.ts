@@ -1,9 +1,8 @@
-import { UsageError } from '../../http/errors.ts';
-import type { Invocation } from '../main.ts';
+import type { Invocation } from '../define.ts';
 import { openSidecar } from '../sidecar.ts';
 import { warn } from '../terminal.ts';
 import { builtInTools, messageLimit, openKit, toolboxOf } from '../tool-wiring.ts';
-import { wholeNumber } from '../values.ts';
+import { flagValue, wholeNumber } from '../values.ts';
 
 /** JSON writes a control character as six. */
 const WORST_ESCAPING = 6;
@@ -20,17 +19,9 @@ export async function mcp(invocation: Invocation): Promise<undefined> {
   }
 }
 
-function budgetOf(typed: string): number {
-  try {
-    return wholeNumber(100)(typed);
-  } catch (error) {
-    throw new UsageError(`--max-tokens: ${(error as Error).message}`);
-  }
-}
-
 export async function wrap(invocation: Invocation<{ level?: string; maxTokens?: string }>): Promise<number> {
   const { settings, flags, args } = invocation;
-  const budget = flags.maxTokens === undefined ? settings.toolBudget : budgetOf(flags.maxTokens);
+  const budget = flagValue('--max-tokens', flags.maxTokens, wholeNumber(100)) ?? settings.toolBudget;
   const [parts, { wrapServer }] = await Promise.all([openSidecar(invocation), import('../../mcp/wrap.ts')]);
   const { kit, close } = openKit(parts);
   try {

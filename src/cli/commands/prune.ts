@@ -3,13 +3,12 @@ import { runJob } from '../../exchange/engine.ts';
 import { jobFor, ownAttempt, parseFields } from '../../exchange/job.ts';
 import type { Performed } from '../../exchange/perform.ts';
 import { explainReason, isBadInput } from '../../exchange/reasons.ts';
-import { UsageError } from '../../http/errors.ts';
 import { faultIn } from '../../prune/prune.ts';
 import type { Invocation } from '../define.ts';
 import { ruleFoldersOf } from '../home.ts';
 import { openInput, typedTarget } from '../input.ts';
 import { loadRulesAloud, warn } from '../terminal.ts';
-import { wholeNumber } from '../values.ts';
+import { flagValue, wholeNumber } from '../values.ts';
 
 interface Flags {
   url?: string;
@@ -35,14 +34,6 @@ async function readOrPass(input: AsyncIterable<Buffer>, limit: number): Promise<
   return length > limit ? undefined : Buffer.concat(chunks);
 }
 
-function parseBudget(typed: string): number {
-  try {
-    return wholeNumber(1)(typed);
-  } catch (error) {
-    throw new UsageError(`--max-tokens: ${(error as Error).message}`);
-  }
-}
-
 export async function prune({ settings, home, flags, args: [file = '-'] }: Invocation<Flags>): Promise<number> {
   const rules = await loadRulesAloud(ruleFoldersOf(home, settings.rules));
   const job = jobFor(rules, {
@@ -51,7 +42,7 @@ export async function prune({ settings, home, flags, args: [file = '-'] }: Invoc
     target: flags.url ? typedTarget(flags.url) : undefined,
     method: flags.method?.toUpperCase(),
     own: flags.fields ? ownAttempt('fields', { keep: parseFields(flags.fields) }) : undefined,
-    maxTokens: flags.maxTokens ? parseBudget(flags.maxTokens) : undefined,
+    maxTokens: flagValue('--max-tokens', flags.maxTokens, wholeNumber(1)),
     guess: true,
   });
 

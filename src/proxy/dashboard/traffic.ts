@@ -1,9 +1,6 @@
 import type { ServerResponse } from 'node:http';
-import { isIPv6 } from 'node:net';
 import type { ExchangeSettings, Services } from '../../exchange/exchange.ts';
 import { type Inspection, inspect } from '../../exchange/inspect.ts';
-import type { Job } from '../../exchange/job.ts';
-import { ORIGINALS_PATH } from '../../exchange/originals.ts';
 import { REASONS } from '../../exchange/reasons.ts';
 import { Problem } from '../../http/errors.ts';
 import type { Entry } from '../../report/entry.ts';
@@ -37,7 +34,7 @@ function whyOf({ outcome, reason = '', detail }: Entry): string | undefined {
   return (REASONS as Record<string, string>)[reason] ?? detail;
 }
 
-const listed = ({ id, time, entry }: Recent<Job>): Listed => ({ ...entry, id, time, why: whyOf(entry) });
+const listed = ({ id, time, entry }: Recent<unknown>): Listed => ({ ...entry, id, time, why: whyOf(entry) });
 
 export function trafficOf({ reporter, settings: { level, dryRun } }: Services): Traffic {
   const requests = reporter.recent.map(listed);
@@ -45,21 +42,14 @@ export function trafficOf({ reporter, settings: { level, dryRun } }: Services): 
   return { level, dryRun, requests };
 }
 
-/** Our address as a marker usually has it. A marker's length counts towards a token budget. */
-function ownUrlOf({ req: { socket } }: ServerResponse): string {
-  const address = socket.localAddress?.replace(/^::ffff:/, '') ?? '';
-  return `http://${isIPv6(address) ? `[${address}]` : address}:${socket.localPort}`;
-}
-
 export async function detailOf(services: Services, id: number, response: ServerResponse): Promise<Detail> {
   const recent = services.reporter.recent.find((each) => each.id === id);
   if (!recent)
     throw new Problem('not-found', 'This request is no longer among the latest, which are all that is kept.');
-  const { handle, recipe: job, entry } = recent;
-  if (!handle || !job) return { request: listed(recent) };
+  const { handle, recipe } = recent;
+  if (!handle || !recipe) return { request: listed(recent) };
   const left = new AbortController();
   response.once('close', () => left.abort());
-  const url = ownUrlOf(response) + ORIGINALS_PATH + handle;
-  const inspection = await inspect({ handle, job, url, prunedBytes: entry.to }, services, left.signal);
+  const inspection = await inspect(handle, recipe, services, left.signal);
   return { request: listed(recent), inspection };
 }

@@ -41,11 +41,10 @@ function explanationOf({ outcome, why, reason }: Listed): string {
 function contentOf({ request, inspection }: Detail): Child[] {
   if (!inspection) return [html('p', { class: 'explanation' }, explanationOf(request))];
   if (inspection.kind !== 'shown') return [notice(UNSHOWN[inspection.kind])];
-  const { lines, shownBytes, approximate, maxTokens } = inspection;
+  const { lines, shownBytes, maxTokens } = inspection;
   const budget = maxTokens ? `, within a budget of ${number(maxTokens)} tokens` : '';
   return [
     shownBytes !== undefined && notice(`Only the first ${bytes(shownBytes)} of ${bytes(request.from ?? 0)} are shown.`),
-    approximate && notice('Where the token budget stopped may differ a little from what is shown.'),
     originalOf(
       lines,
       `The original. Struck through: ${isDryRun(request) ? 'would be ' : ''}cut by ${request.rule}${budget}`,

@@ -1,11 +1,8 @@
-import { rootCertificates } from 'node:tls';
 import { parseTarget } from '../http/target.ts';
-import { MemoryStore } from '../originals/memory-store.ts';
-import type { Store } from '../originals/store.ts';
 import { Dialler, type DialOptions } from '../upstream/dialler.ts';
 import { Upstream } from '../upstream/upstream.ts';
 import { parseProxyUrl, type UpstreamProxies } from '../upstream/upstream-proxy.ts';
-import { readCertificates, userRoots } from './roots.ts';
+import { upstreamRoots } from './roots.ts';
 import type { Settings } from './settings.ts';
 
 export const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '::1'];
@@ -32,12 +29,6 @@ export function upstreamProxiesOf({ upstreamProxy }: Settings, isOurs: (proxy: U
   return { http: inherited('http_proxy'), https: inherited('https_proxy'), bypass };
 }
 
-/** Reads `--upstream-ca` at once, so that a bad file stops start-up, and the user's roots only when TLS is first used. */
-function rootsOf({ upstreamCa }: Settings): () => string[] {
-  const extra = upstreamCa.flatMap(readCertificates);
-  return () => [...new Set([...rootCertificates, ...userRoots(), ...extra])];
-}
-
 export function pointsAt(proxy: URL, isSelf: DialOptions['isSelf']): boolean {
   const { host, port } = parseTarget(proxy.origin);
   return isSelf?.(host, port) ?? false;
@@ -51,22 +42,7 @@ export function openUpstream(settings: Settings, options: Pick<DialOptions, 'rea
     connectTo: settings.connectTo,
     proxies: () => upstreamProxiesOf(settings, isOurs),
     timeoutMs: settings.connectTimeout,
-    roots: rootsOf(settings),
+    roots: upstreamRoots(settings.upstreamCa),
   });
   return new Upstream(dialler, settings.responseTimeout);
-}
-
-export async function openStore(settings: Settings, warn: (message: string) => void): Promise<Store> {
-  const { store: url, storeSize: maxBytes, storeTtl: ttlMs, storeTimeout: timeoutMs } = settings;
-  if (url === 'memory') return new MemoryStore({ maxBytes, ttlMs });
-  const { ValkeyStore } = await import('../originals/valkey-store.ts');
-  const onChange = (fault: string | undefined): void =>
-    warn(fault ? `The store is failing, so responses pass unpruned: ${fault}` : 'The store works again');
-  return ValkeyStore.open({
-    url,
-    ttlMs,
-    timeoutMs,
-    ca: url.startsWith('rediss:') ? rootsOf(settings)() : [],
-    onChange,
-  });
 }
