@@ -45,8 +45,7 @@ export class Lease {
 /** Joins chunks. A large body goes into memory that a worker can share, and other requests get turns meanwhile. */
 export async function join(chunks: Buffer[]): Promise<Buffer> {
   const [first] = chunks;
-  // A view into a much larger block would keep all of that block alive in the store.
-  if (first && chunks.length === 1 && first.buffer.byteLength <= first.length * 1.25) return first;
+  if (first && chunks.length === 1) return first;
   const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
   const whole = length > INLINE_BYTES ? Buffer.from(new SharedArrayBuffer(length)) : Buffer.allocUnsafeSlow(length);
   let at = 0;

@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { memoised } from '../http/memo.ts';
 import type { Job } from './job.ts';
 
 /**
@@ -7,11 +8,13 @@ import type { Job } from './job.ts';
  */
 const DERIVED = /(?:W\/)?"pw1\.([0-9a-z]+)\.([\w-]*)"/g;
 
+const digestOf = memoised((text) => crc32(text).toString(36));
+
 /** Stands for the rules, level and budget that a job would apply. It need only change when they do. */
 export function variantOf({ attempts, budget }: Job, linkBase = ''): string {
   let text = `${linkBase} ${budget?.maxTokens}`;
   for (const { revision } of budget ? [...attempts, ...budget.attempts] : attempts) text += revision;
-  return crc32(text).toString(36);
+  return digestOf(text);
 }
 
 export function deriveEtag(etag: string, variant: string): string {

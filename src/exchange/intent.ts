@@ -1,5 +1,5 @@
 import { Problem } from '../http/errors.ts';
-import { type HeaderList, headerOf, tokensOf } from '../http/headers.ts';
+import { type HeaderList, hasToken, headerOf } from '../http/headers.ts';
 import { pathnameOf, queryOf, type Target } from '../http/target.ts';
 import type { Client } from '../rules/clients.ts';
 import { cutsAnything, LEVELS, type Level } from '../rules/packs.ts';
@@ -44,7 +44,7 @@ function askedBudget(headers: HeaderList): number | undefined {
 
 function ruledOut({ target, headers }: Asked): Reason | undefined {
   if (headerOf(headers, 'range')) return 'range';
-  if (tokensOf(headerOf(headers, 'cache-control')).includes('no-transform')) return 'no-transform';
+  if (hasToken(headers, 'cache-control', 'no-transform')) return 'no-transform';
   if (RAW_TYPE.test(headerOf(headers, 'accept') ?? '')) return 'raw-content';
   // A repository or a package may be called graphql too, so the endpoint is known by where it stands, or by its query.
   const before = /^(.*)\/graphql(\.json)?\/?$/i.exec(pathnameOf(target.path))?.[1];

@@ -1,5 +1,6 @@
 import { readableOffer } from '../http/codings.ts';
-import { editHeaders, type HeaderList, headerOf, hopByHopIn, tokensOf } from '../http/headers.ts';
+import { editHeaders, type HeaderList, hasToken, headerOf, hopByHopIn } from '../http/headers.ts';
+import { memoised } from '../http/memo.ts';
 import type { Head } from '../upstream/call.ts';
 import { deriveEtag, holdsVariant, restoreEtags, restoreEtagsOf } from './etags.ts';
 import type { Kept } from './keep.ts';
@@ -20,15 +21,16 @@ export function upstreamHeaders(headers: HeaderList, variant: string | undefined
 /** Headers that describe the original's bytes, or would let a cache take the pruned body for them. */
 const OF_THE_ORIGINAL =
   /^(content-(length|encoding|md5)|last-modified|expires|accept-ranges|surrogate-control|x-goog-hash|x-amz-checksum-.*|prunewire-.*|(.*-)?(digest|cache-control))$/;
+const isOfTheOriginal = memoised((name) => OF_THE_ORIGINAL.test(name));
 
 /** An upstream's headers on a pruned response, or on a 304 that confirms one. */
 function variantHeaders(headers: HeaderList, variant: string): string[] {
   const isHopByHop = hopByHopIn(headers);
   const edited = editHeaders(headers, (name, value) => {
-    if (isHopByHop(name) || OF_THE_ORIGINAL.test(name)) return undefined;
+    if (isHopByHop(name) || isOfTheOriginal(name)) return undefined;
     return name === 'etag' ? deriveEtag(value, variant) : value;
   });
-  const noStore = tokensOf(headerOf(headers, 'cache-control')).includes('no-store');
+  const noStore = hasToken(headers, 'cache-control', 'no-store');
   edited.push('Cache-Control', noStore ? 'no-store' : 'private, no-cache');
   return edited;
 }

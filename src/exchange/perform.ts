@@ -14,10 +14,9 @@ export type Delivery = Pick<PruneOptions, 'recovery' | 'markerAside'>;
 
 const plans = new WeakMap<PlanSpec, Plan>();
 
-export function planOf(spec: PlanSpec): Plan {
-  const plan = plans.get(spec) ?? new Plan(spec);
-  plans.set(spec, plan);
-  return plan;
+function planOf(spec: PlanSpec): Plan {
+  if (!plans.has(spec)) plans.set(spec, new Plan(spec));
+  return plans.get(spec) as Plan;
 }
 
 /** Cuts no field, so that a budget can act where no rule does. */
@@ -39,7 +38,8 @@ function attemptInTurn(bytes: Buffer, { attempts, relink }: Job, options: PruneO
     const { spec, links } = attempt;
     const finish = relink && links?.length ? (body: Buffer): Buffer => rewriteLinks(body, links, relink) : undefined;
     const result = prune(bytes, planOf(spec), finish ? { ...options, finish } : options);
-    if (result.kind === 'pruned' || result.reason !== 'other-shape') return { ...result, attempt };
+    if (result.kind === 'pruned') return { kind: 'pruned', body: result.body, aside: result.aside, attempt };
+    if (result.reason !== 'other-shape') return { kind: 'skipped', reason: result.reason, attempt };
     reason = result.reason;
   }
   return { kind: 'skipped', reason };

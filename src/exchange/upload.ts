@@ -79,7 +79,8 @@ export async function uploadOf(
 ): Promise<Buffer | Readable> {
   const { socket, rawHeaders } = request;
   socket.setTimeout(limits.stallTimeout);
-  request.once('end', () => socket.setTimeout(0));
+  // If the answer came first, the timer is by now that of an idle connection.
+  request.once('end', () => socket.timeout === limits.stallTimeout && socket.setTimeout(0));
   if (guarded && mayBeJson(rawHeaders) && !(Number(request.headers['content-length']) > limits.maxWriteCheck)) {
     const chunks = await gather(request, lease, limits);
     if (chunks) {

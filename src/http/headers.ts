@@ -1,8 +1,12 @@
+import { memoised } from './memo.ts';
+
 /** Names and values in turn, as Node's `rawHeaders`: order, letter case and duplicates all survive. */
 export type HeaderList = readonly string[];
 
+const lowerCase = memoised((name) => name.toLowerCase());
+
 const isNamed = (candidate: string, name: string): boolean =>
-  candidate.length === name.length && candidate.toLowerCase() === name;
+  candidate.length === name.length && lowerCase(candidate) === name;
 
 /** Every value of a header, joined by commas. `name` is lower case. */
 export function headerOf(headers: HeaderList, name: string): string | undefined {
@@ -19,7 +23,7 @@ export function editHeaders(headers: HeaderList, edit: (name: string, value: str
   const edited: string[] = [];
   for (let at = 0; at < headers.length; at += 2) {
     const name = headers[at] as string;
-    const value = edit(name.toLowerCase(), headers[at + 1] as string);
+    const value = edit(lowerCase(name), headers[at + 1] as string);
     if (value !== undefined) edited.push(name, value);
   }
   return edited;
@@ -28,19 +32,18 @@ export function editHeaders(headers: HeaderList, edit: (name: string, value: str
 export const pairsOf = (headers: HeaderList): [name: string, value: string][] =>
   headers.flatMap((name, at) => (at % 2 === 0 ? [[name, headers[at + 1] ?? '']] : []));
 
-export function hasHeader(headers: HeaderList, pattern: RegExp): boolean {
-  return headers.some((text, at) => at % 2 === 0 && pattern.test(text));
-}
-
 /** The lower-case members of a comma-separated header. */
-export function tokensOf(value: string | undefined): string[] {
-  return value
-    ? value
+export const tokensOf: (value: string) => readonly string[] = memoised((value) =>
+  value === ''
+    ? []
+    : value
         .toLowerCase()
         .split(',')
-        .map((token) => token.trim())
-    : [];
-}
+        .map((token) => token.trim()),
+);
+
+export const hasToken = (headers: HeaderList, name: string, token: string): boolean =>
+  tokensOf(headerOf(headers, name) ?? '').includes(token);
 
 // https://www.rfc-editor.org/rfc/rfc9110#section-7.6.1
 const HOP_BY_HOP = new Set([
@@ -57,7 +60,7 @@ const HOP_BY_HOP = new Set([
 
 /** Tells, by lower-case name, which of a message's headers concern only the connection that it came on. */
 export function hopByHopIn(headers: HeaderList): (name: string) => boolean {
-  const named = tokensOf(headerOf(headers, 'connection'));
+  const named = tokensOf(headerOf(headers, 'connection') ?? '');
   // A message cannot talk its own framing away.
   return (name) => HOP_BY_HOP.has(name) || (name !== 'content-length' && named.includes(name));
 }

@@ -1,4 +1,5 @@
 import { Problem } from './errors.ts';
+import { memoised } from './memo.ts';
 
 export interface Authority {
   /** Lower case, ASCII, without a final dot or the brackets of an IPv6 address. */
@@ -19,24 +20,22 @@ export interface Target extends Origin {
   path: string;
 }
 
-const origins = new Map<string, Origin>();
+const originParser = (scheme: Origin['scheme']): ((authority: string) => Origin) =>
+  memoised((authority) => {
+    const text = `${scheme}://${authority}`;
+    if (/[\s/\\?#@]/.test(authority) || !URL.canParse(text)) {
+      // Not quoted, since it may hold a password.
+      throw new Problem('bad-request', 'The request does not name a valid host. Write it as host or host:port.');
+    }
+    const url = new URL(text);
+    const host = url.hostname.replace(/^\[|\]$|\.$/g, '');
+    const port = Number(url.port || (scheme === 'https' ? 443 : 80));
+    return { scheme, host, port, authority: url.host, origin: url.origin };
+  });
 
-export function parseOrigin(scheme: Origin['scheme'], authority: string): Origin {
-  const text = `${scheme}://${authority}`;
-  const known = origins.get(text);
-  if (known) return known;
-  if (/[\s/\\?#@]/.test(authority) || !URL.canParse(text)) {
-    // Not quoted, since it may hold a password.
-    throw new Problem('bad-request', 'The request does not name a valid host. Write it as host or host:port.');
-  }
-  const url = new URL(text);
-  const host = url.hostname.replace(/^\[|\]$|\.$/g, '');
-  const port = Number(url.port || (scheme === 'https' ? 443 : 80));
-  const origin = { scheme, host, port, authority: url.host, origin: url.origin };
-  if (origins.size >= 1000) origins.clear();
-  origins.set(text, origin);
-  return origin;
-}
+const ORIGIN_PARSERS = { http: originParser('http'), https: originParser('https') };
+
+export const parseOrigin = (scheme: Origin['scheme'], authority: string): Origin => ORIGIN_PARSERS[scheme](authority);
 
 export function targetAt({ scheme, host, port, authority, origin }: Origin, path: string): Target {
   return { scheme, host, port, authority, origin, path: path.startsWith('/') ? path : `/${path}` };

@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
+import { memoised } from '../http/memo.ts';
 import { type Authority, formatAuthority, type Target } from '../http/target.ts';
 import { isLoopback } from '../upstream/guard.ts';
 import { MAX_HEADER_BYTES } from '../upstream/upstream.ts';
@@ -20,7 +21,7 @@ export interface ListenerLimits {
 
 const WILDCARDS = ['0.0.0.0', '::'];
 
-const canonical = (address: string): string => (ipaddr.isValid(address) ? ipaddr.process(address).toString() : address);
+const canonical = memoised((address) => (ipaddr.isValid(address) ? ipaddr.process(address).toString() : address));
 
 /** Our listening sockets, and every connection that they have accepted. */
 export class Listeners {
@@ -122,6 +123,5 @@ export class Listeners {
 
 /** A listener's URL. For one that listens everywhere, it is the address that `socket` came in on. */
 export function urlOf({ host, port }: Authority, socket?: Socket): string {
-  const address = WILDCARDS.includes(host) ? canonical(socket?.localAddress ?? '127.0.0.1') : host;
-  return `http://${formatAuthority({ host: address, port })}`;
+  return `http://${formatAuthority({ host: WILDCARDS.includes(host) ? canonical(socket?.localAddress ?? '127.0.0.1') : host, port })}`;
 }

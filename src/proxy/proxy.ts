@@ -9,6 +9,7 @@ import { parseTarget } from '../http/target.ts';
 import { Access } from './access.ts';
 import { type Listener, type ListenerLimits, type Listeners, urlOf } from './listeners.ts';
 import { type OwnParts, serveOwn } from './own-routes.ts';
+import { awaitTurn } from './pipelining.ts';
 import { Router } from './router.ts';
 import { Tunnel, type TunnelParts } from './tunnel.ts';
 
@@ -86,6 +87,7 @@ export class ProxyServer {
   }
 
   async #onRequest(listener: Listener, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (!response.socket && !(await awaitTurn(request, response))) return;
     if (this.#draining) response.shouldKeepAlive = false;
     try {
       const route = this.#parts.router.route(request, listener);

@@ -45,10 +45,11 @@ export function escapeKey(key: string): string {
 export function matchesGlob(pieces: readonly string[], text: string): boolean {
   const first = pieces[0] ?? '';
   if (pieces.length === 1) return text === first;
-  const last = pieces.at(-1) ?? '';
+  const last = pieces[pieces.length - 1] ?? '';
   if (!text.startsWith(first) || !text.endsWith(last)) return false;
   let at = first.length;
-  for (const piece of pieces.slice(1, -1)) {
+  for (let index = 1; index < pieces.length - 1; index++) {
+    const piece = pieces[index] as string;
     at = text.indexOf(piece, at);
     if (at < 0) return false;
     at += piece.length;

@@ -18,6 +18,7 @@ export interface Log {
 
 /** Lines are written together, since a system call for each would cost a fifth of a small request. */
 const BATCH_MS = 50;
+const BATCH_CHARACTERS = 16_384;
 /** Past this, the log's reader has stopped reading, and lines are dropped so that requests carry on. */
 const MAX_BACKLOG = 8 << 20;
 
@@ -39,6 +40,7 @@ export function openLog({ level, stream, readable, colour }: LogOptions): Log {
   const write = (json: string): void => {
     if (batch === '') setTimeout(flush, BATCH_MS);
     batch += readable ? readableLine(json, colour) : json;
+    if (batch.length > BATCH_CHARACTERS) flush();
   };
   // A log that cannot be written must not take the proxy down.
   stream.on('error', () => {});

@@ -1,4 +1,4 @@
-import { queryOf } from '../http/target.ts';
+import { pathnameOf, queryOf } from '../http/target.ts';
 import { escapeKey } from '../prune/paths.ts';
 import type { Pack } from './packs.ts';
 
@@ -9,7 +9,8 @@ const FIELD_PARAMS = ['fields', 'expand', 'select', '$select', '$expand'];
  * spared at any depth. Of `a.b` or `a/b` the field is `b`; of `a(b,c)` it is all of `a`; `*` and `*all` are everything.
  */
 export function askedFields(path: string, pack: Pack): string[] {
-  if (!path.includes('?')) return [];
+  const query = path.slice(pathnameOf(path).length);
+  if (!/fields|expand|select|%/.test(query) && !pack.fieldParams.some((name) => query.includes(name))) return [];
   const names = new Set<string>();
   for (const [param, value] of queryOf(path)) {
     const bare = param.replace(/\[.*/s, '');

@@ -1,3 +1,4 @@
+import { memoised } from '../http/memo.ts';
 import { matchesGlob } from '../prune/paths.ts';
 import type { ClientDefinition } from './schema.ts';
 
@@ -8,6 +9,9 @@ const UNKNOWN: Client = { id: 'unknown', kind: 'program' };
 
 export class ClientTable {
   readonly #rows: { client: Client; agents: string[][]; accept: string[] | undefined }[];
+  readonly #rowsFor = memoised((agent) =>
+    this.#rows.filter(({ agents }) => agents.some((pieces) => matchesGlob(pieces, agent.toLowerCase()))),
+  );
 
   /** The first row that matches wins. */
   constructor(definitions: ClientDefinition[]) {
@@ -19,12 +23,8 @@ export class ClientTable {
   }
 
   identify(userAgent = '', accept = ''): Client {
-    const agent = userAgent.toLowerCase();
-    const row = this.#rows.find(
-      (candidate) =>
-        candidate.agents.some((pieces) => matchesGlob(pieces, agent)) &&
-        (candidate.accept?.includes(accept.toLowerCase()) ?? true),
+    return (
+      this.#rowsFor(userAgent).find((row) => row.accept?.includes(accept.toLowerCase()) ?? true)?.client ?? UNKNOWN
     );
-    return row?.client ?? UNKNOWN;
   }
 }

@@ -6,6 +6,8 @@ export interface Route {
   steps: (string[] | '**')[];
   /** More literal segments first, then more segments of any kind, then no `**`. */
   specificity: number;
+  /** Its count of segments, unless it has a `**`. */
+  length: number | undefined;
 }
 
 export const segmentsOf = (pathname: string): string[] => pathname.split('/').filter((segment) => segment !== '');
@@ -16,10 +18,12 @@ export function parseRoute(text: string): Route {
   );
   const fixed = steps.filter((step) => step !== '**');
   const literal = fixed.reduce((sum, pieces) => sum + (pieces.length === 1 ? 2 : Number(pieces.join('') !== '')), 0);
-  return { text, steps, specificity: literal * 1000 + fixed.length * 2 + Number(fixed.length === steps.length) };
+  const length = fixed.length === steps.length ? steps.length : undefined;
+  return { text, steps, length, specificity: literal * 1000 + fixed.length * 2 + Number(length !== undefined) };
 }
 
-export function matchesRoute({ steps }: Route, segments: string[]): boolean {
+export function matchesRoute({ steps, length }: Route, segments: string[]): boolean {
+  if (length !== undefined && length !== segments.length) return false;
   // Only the latest `**` is ever retried, so the time is at most steps times segments.
   let retryStep = -1;
   let retrySegment = 0;

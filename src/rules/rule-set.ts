@@ -1,4 +1,5 @@
-import { type Authority, hostPatternsOf, pathnameOf, queryOf, type Target } from '../http/target.ts';
+import { memoised } from '../http/memo.ts';
+import { hostPatternsOf, type Origin, parseTarget, pathnameOf, queryOf, type Target } from '../http/target.ts';
 import { matchesGlob } from '../prune/paths.ts';
 import { ClientTable } from './clients.ts';
 import type { PackFile } from './layers.ts';
@@ -57,6 +58,7 @@ export class RuleSet {
   /** Things that the user should hear of, but that do not stop us. */
   readonly notices: string[];
   readonly #byHost = new Map<string, Pack[]>();
+  readonly #packsAt = memoised((origin) => this.#findPacks(parseTarget(origin)));
   readonly #byShape: Match[];
   readonly #byTool: Match[];
 
@@ -80,7 +82,11 @@ export class RuleSet {
   }
 
   /** The packs of a host, those that name it most exactly first. */
-  packsFor({ host, port }: Authority): Pack[] {
+  packsFor({ origin }: Origin): Pack[] {
+    return this.#packsAt(origin);
+  }
+
+  #findPacks({ host, port }: Origin): Pack[] {
     const packs: Pack[] = [];
     for (const pattern of host.includes(':') ? [`[${host}]`] : hostPatternsOf(host)) {
       for (const name of [`${pattern}:${port}`, pattern]) {

@@ -1,7 +1,7 @@
 import { MARKER_KEY } from '../prune/marker.ts';
 import { fitText } from '../workers/jobs.ts';
 import type { Answer, CallContext } from './answer.ts';
-import { bytesOf, settle } from './cut.ts';
+import { settle } from './cut.ts';
 import { countJsonValues } from './detect.ts';
 import { type Keeper, limitsOf, recoveryOf } from './kit.ts';
 
@@ -28,7 +28,7 @@ export async function cutJsonLog(
   // The marks of gaps are not JSON, and a clipped line would no longer be what the command printed.
   const kept = excerpt.split('\n').filter((line) => line && !/\[… \d+ (?:lines?|characters) omitted|^…$/.test(line));
   if (kept.length === 0) return undefined;
-  const body = bytesOf(original);
+  const body = Buffer.from(original);
   const handle = await keeper.handleOf(body);
   const marker = `${total - kept.length} of ${total} lines omitted, failures kept first; ${recoveryOf(keeper, handle)}`;
   const smaller = { text: [...kept, JSON.stringify({ [MARKER_KEY]: marker })].join('\n') };

@@ -3,7 +3,7 @@ import type { Attempt } from '../exchange/job.ts';
 import type { Performed } from '../exchange/perform.ts';
 import { MARKER_KEY } from '../prune/marker.ts';
 import type { Answer, CallContext } from './answer.ts';
-import { bytesOf, settle, uncut } from './cut.ts';
+import { settle, uncut } from './cut.ts';
 import { countJsonValues } from './detect.ts';
 import { type Keeper, limitsOf, recoveryOf } from './kit.ts';
 
@@ -20,9 +20,9 @@ export interface JsonOrder {
 /** Prunes valid JSON or JSON Lines. What comes back is valid too, whatever the budget. */
 export async function cutJson(keeper: Keeper, text: string, order: JsonOrder, context: CallContext): Promise<Answer> {
   const { attempts, leaner = attempts, maxTokens } = order;
-  const bytes = bytesOf(text);
+  const bytes = Buffer.from(text);
   const whole = { text, json: countJsonValues(bytes) === 1 };
-  const body = (order.original ?? text) === text ? bytes : bytesOf(order.original ?? text);
+  const body = (order.original ?? text) === text ? bytes : Buffer.from(order.original ?? text);
   const handle = await keeper.handleOf(body);
   const recovery = recoveryOf(keeper, handle);
   const within = (tokens: number | undefined): Promise<Performed> =>

@@ -3,7 +3,7 @@ import type { Level } from '../rules/packs.ts';
 import { stripAnsi } from '../workers/ansi.ts';
 import { fitText, htmlToMarkdown, JobError, type JobLimits, reduceTerminal, tightenProse } from '../workers/jobs.ts';
 import type { Answer, CallContext } from './answer.ts';
-import { bytesOf, keepText, settle, uncut } from './cut.ts';
+import { keepText, settle, uncut } from './cut.ts';
 import type { TextKind } from './detect.ts';
 import { type Keeper, limitsOf, recoveryOf } from './kit.ts';
 
@@ -80,7 +80,7 @@ export async function cutText(keeper: Keeper, text: string, order: TextOrder, co
   const reason = draft ? 'nothing-to-cut' : 'too-costly';
   draft ??= { text, losses: [] };
 
-  const body = bytesOf(text);
+  const body = Buffer.from(text);
   const handle = await keeper.handleOf(body);
   const recovery = recoveryOf(keeper, handle);
   const write = ({ text: kept, losses }: Draft): string =>

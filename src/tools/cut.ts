@@ -25,20 +25,13 @@ export async function settle({ store }: Keeper, { whole, smaller, rule, handle, 
   return { ...smaller, figures: { status: 'pruned', rule, from, to, handle } };
 }
 
-/** In memory of its own: a slice of Node's shared pool would keep the whole pool alive in the store. */
-export function bytesOf(text: string): Buffer {
-  const bytes = Buffer.allocUnsafeSlow(Buffer.byteLength(text));
-  bytes.write(text);
-  return bytes;
-}
-
 /** Stores a text, and returns its handle if that worked. */
 export async function keepText(
   { store, handleOf }: Keeper,
   text: string,
   type = 'text/plain; charset=utf-8',
 ): Promise<string | undefined> {
-  const body = bytesOf(text);
+  const body = Buffer.from(text);
   const handle = await handleOf(body);
   return (await store.put(handle, { body, type })) ? handle : undefined;
 }

@@ -5,7 +5,7 @@ import type { RuleSet } from '../rules/rule-set.ts';
 import { type Answer, type CallContext, ToolFailure } from './answer.ts';
 import { orderFor, targetOf } from './classify.ts';
 import { credentialFor, redactor } from './credentials.ts';
-import { bytesOf, keepText } from './cut.ts';
+import { keepText } from './cut.ts';
 import { cutJson } from './cut-json.ts';
 import { cutText } from './cut-text.ts';
 import { isJson, isJsonDocument, kindOf } from './detect.ts';
@@ -46,7 +46,7 @@ function isVerbatim(rules: RuleSet, { url, method, headers }: Hop, responseHeade
 
 /** The result of the caller's filter. No rule cuts it further. */
 async function filtered(kit: Kit, args: FetchArgs, fetched: Fetched, context: CallContext): Promise<Answer> {
-  const body = bytesOf(withoutBom(fetched.text));
+  const body = Buffer.from(withoutBom(fetched.text));
   const text = await select(body, args.jq ?? '.', limitsOf(kit, context));
   const order = { attempts: withSignals([], args), maxTokens: fetched.maxTokens };
   const answer = text === '' ? { text } : await cutJson(kit, text, order, context);

@@ -15,7 +15,7 @@ export interface Patience {
   idleMs?: number | undefined;
 }
 
-const textOf = (raw: unknown): string[] => ((raw ?? []) as Buffer[]).map((bytes) => bytes.toString('latin1'));
+const textOf = (raw: Buffer[]): string[] => raw.map((bytes) => bytes.toString('latin1'));
 
 /** How a kept-alive connection fails when the server closed it just as we used it. */
 const STALE = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'];
@@ -31,7 +31,9 @@ export class Call implements Dispatcher.DispatchHandler {
   received = 0;
   readonly #name: string;
   #retry: (() => void) | undefined;
-  #controller: Dispatcher.DispatchController | undefined;
+  #abort: ((reason: Error) => void) | undefined;
+  #resume: () => void = () => {};
+  #paused = false;
   #started: ((head: Head) => void) | undefined;
   #failed: (problem: Problem) => void = () => {};
   #changed: () => void = () => {};
@@ -54,7 +56,7 @@ export class Call implements Dispatcher.DispatchHandler {
     if (this.#trailers || this.#problem) return;
     const reason = problem ?? new Problem('cancelled', 'The client left.');
     this.#fail(reason);
-    this.#controller?.abort(reason);
+    this.#abort?.(reason);
   }
 
   /** Holds the body until it ends. If `admit` refuses a chunk or patience runs out, it pauses and says why. */
@@ -70,7 +72,7 @@ export class Call implements Dispatcher.DispatchHandler {
         clearTimeout(total);
         clearTimeout(idle);
         this.#changed = () => {};
-        if (reason) this.#controller?.pause();
+        this.#paused = reason !== undefined;
         if (this.#problem) reject(this.#problem);
         else resolve(reason);
       };
@@ -96,51 +98,63 @@ export class Call implements Dispatcher.DispatchHandler {
           room = response.write(chunk, at === chunks.length - 1 ? flushed : undefined);
         flushed = undefined;
         if (this.#problem) return reject(this.#problem);
-        if (!this.#trailers) return room ? this.#controller?.resume() : this.#controller?.pause();
+        if (!this.#trailers) return this.#flow(room);
         if (this.#trailers.length > 0) response.addTrailers(pairsOf(this.#trailers));
         response.end();
         resolve();
       };
-      if (!this.#trailers) response.on('drain', () => this.#controller?.resume());
+      if (!this.#trailers) response.on('drain', () => this.#flow(true));
       // An event stream's client must see the headers before the first event.
       if (!this.#trailers && this.held.length === 0) response.write(Buffer.alloc(0));
       this.#changed();
     });
   }
 
-  onRequestStart(controller: Dispatcher.DispatchController): void {
-    this.#controller = controller;
-    if (this.#problem) controller.abort(this.#problem);
+  // These are undici's lower-level callbacks. The newer ones also fold every response's headers into an object, which
+  // cost a tenth of a small request.
+  onConnect(abort: (reason: Error) => void): void {
+    this.#abort = abort;
+    if (this.#problem) abort(this.#problem);
   }
 
-  onResponseStart(controller: Dispatcher.DispatchController, status: number, _: unknown, statusText = ''): void {
-    if (status < 200) return;
+  onHeaders(status: number, headers: Buffer[], resume: () => void, statusText: string): boolean {
+    if (status < 200) return true;
+    this.#resume = resume;
     this.#retry = undefined;
     this.#bodiless = status === 204 || status === 304;
-    this.#started?.({ status, statusText, headers: textOf(controller.rawHeaders) });
+    this.#started?.({ status, statusText, headers: textOf(headers) });
     this.#started = undefined;
+    return true;
   }
 
-  onResponseData(_: Dispatcher.DispatchController, chunk: Buffer): void {
-    if (chunk.length === 0) return;
-    this.held.push(chunk);
-    this.received += chunk.length;
+  onData(chunk: Buffer): boolean {
+    if (chunk.length > 0) {
+      this.held.push(chunk);
+      this.received += chunk.length;
+      this.#changed();
+    }
+    return !this.#paused;
+  }
+
+  onComplete(trailers: unknown[] | null): void {
+    this.#trailers = textOf((trailers ?? []) as Buffer[]);
     this.#changed();
   }
 
-  onResponseEnd(controller: Dispatcher.DispatchController): void {
-    this.#trailers = textOf(controller.rawTrailers);
-    this.#changed();
-  }
-
-  onResponseError(controller: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
+  onError(error: NodeJS.ErrnoException): void {
     if (this.#problem) return;
     const retry = this.#retry;
     this.#retry = undefined;
     // A 304 may give the length of the body that it stands for, which undici takes for a body cut short.
-    if (this.#bodiless) this.onResponseEnd(controller);
+    if (this.#bodiless) this.onComplete(null);
     else if (retry && STALE.includes(error.code ?? '')) retry();
     else this.#fail(this.#explain(error));
+  }
+
+  #flow(room: boolean): void {
+    const waiting = this.#paused;
+    this.#paused = !room;
+    if (room && waiting && !this.#trailers && !this.#problem) this.#resume();
   }
 
   #explain(error: NodeJS.ErrnoException): Problem {

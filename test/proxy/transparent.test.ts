@@ -148,6 +148,21 @@ describe.each(WAYS)('by %s', (way) => {
   });
 });
 
+it('pipelined requests are sent on one at a time, and none after the client has left', async () => {
+  const get = (path, last) => `GET http://${HOST}${path} HTTP/1.1\r\n${last ? 'Connection: close\r\n' : ''}\r\n`;
+  world.upstream.handle = (incoming, response) => incoming.url === '/hang' || response.end(`<${incoming.url}>`);
+  expect((await talk(await plainSocket(world.proxy), get('/a') + get('/b', true))).match(/<.*?>/g)).toEqual([
+    '</a>',
+    '</b>',
+  ]);
+  const socket = await plainSocket(world.proxy);
+  socket.write(get('/hang') + get('/never'));
+  await expect.poll(() => world.upstream.seen).toHaveLength(3);
+  socket.destroy();
+  await expect.poll(() => world.upstream.seen[2].socket.destroyed).toBe(true);
+  expect(world.upstream.seen).toHaveLength(3);
+});
+
 it('an offer of h2c is declined, and the request is served with its body', async () => {
   world.upstream.handle = async (incoming, response) =>
     response.end(`got ${await buffer(incoming)} ${incoming.headers.upgrade}`);
