@@ -13,6 +13,7 @@ import { checkRule, type PruneRule } from './rules/inline-rule.ts';
 import { loadRules } from './rules/load.ts';
 import type { RuleSet } from './rules/rule-set.ts';
 import type { Tool } from './tools/tool.ts';
+import { bufferOf } from './workers/pool.ts';
 
 export type { PruneRule };
 
@@ -59,7 +60,7 @@ export async function prune(
   const { url, method, rule, maxTokens } = options;
   const { level, rules, maxBody, workTimeout } = settingsOf({ rules: options.rules, level: options.level ?? 'lean' });
   if (maxTokens !== undefined && !(maxTokens >= 1)) throw new RangeError('maxTokens must be 1 or more');
-  const bytes = typeof body === 'string' ? Buffer.from(body) : Buffer.from(body.buffer, body.byteOffset, body.length);
+  const bytes = typeof body === 'string' ? Buffer.from(body) : bufferOf(body);
   if (bytes.length > maxBody) return { pruned: false, body, reason: 'too-large' };
 
   if (rule) checkRule(rule);

@@ -36,10 +36,10 @@ export class Lease {
     };
   }
 
-  readonly release = (): void => {
+  release(): void {
     this.#pool.used -= this.#bytes;
     this.#bytes = 0;
-  };
+  }
 }
 
 /** Joins chunks. A large body goes into memory that a worker can share, and other requests get turns meanwhile. */

@@ -1,4 +1,4 @@
-import { JobError, type JobLimits, WorkerPool } from '../workers/pool.ts';
+import { bufferOf, JobError, type JobLimits, WorkerPool } from '../workers/pool.ts';
 import type { Job } from './job.ts';
 import { type Delivery, type Performed, perform } from './perform.ts';
 import type { PruneJobs } from './prune-thread.ts';
@@ -6,9 +6,9 @@ import type { PruneJobs } from './prune-thread.ts';
 /** A body of up to this size takes a few milliseconds, and is pruned on the spot. */
 export const INLINE_BYTES = 2 << 20;
 
-const pool = new WorkerPool<PruneJobs>(new URL('../../dist/exchange/prune-thread.js', import.meta.url), {
-  heapMb: 2048,
-});
+export const PRUNE_THREAD = new URL('../../dist/exchange/prune-thread.js', import.meta.url);
+
+const pool = new WorkerPool<PruneJobs>(PRUNE_THREAD, { heapMb: 2048 });
 
 /**
  * Prunes a document. A large one, or one whose tokens must be counted, goes to a worker thread; bytes in a
@@ -21,7 +21,7 @@ export async function runJob(bytes: Buffer, job: Job, delivery: Delivery, limits
   try {
     const result = await pool.run('perform', [bytes, counted ? job : { ...job, budget: undefined }, delivery], limits);
     if (result.kind === 'skipped') return result;
-    return { ...result, body: Buffer.from(result.body.buffer, result.body.byteOffset, result.body.length) };
+    return { ...result, body: bufferOf(result.body) };
   } catch (error) {
     if (error instanceof JobError && error.code === 'cancelled') throw error;
     return { kind: 'skipped', reason: 'too-costly', overBudget: counted };

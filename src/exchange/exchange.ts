@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Problem } from '../http/errors.ts';
 import { headerOf } from '../http/headers.ts';
-import { relayHead, sendProblem } from '../http/reply.ts';
+import { relayHead, sendProblem, writePaced } from '../http/reply.ts';
 import { pathnameOf, type Target } from '../http/target.ts';
 import type { Entry, Way } from '../report/entry.ts';
 import type { Reporter } from '../report/reporter.ts';
@@ -86,12 +86,13 @@ export class Exchange {
       const kept = await this.#prune(original, head, job);
       if (typeof kept === 'string') return await this.#pass(call, head, kept);
       if (this.#services.settings.dryRun) return await this.#pass(call, head, 'dry-run', { original, kept });
-      this.#reply(head, { original, kept });
+      await this.#reply(head, { original, kept });
     } catch (error) {
       this.#fail(Problem.from(error));
     } finally {
-      await closed;
       this.#lease.release();
+      // The last bytes may still be on their way, and a proxy that is draining must wait for them.
+      await closed;
     }
   }
 
@@ -133,10 +134,12 @@ export class Exchange {
     return pruneAndKeep({ body, type }, linked, ownUrl + ORIGINALS_PATH, this.#services);
   }
 
-  #reply(head: Head, done: Done): void {
+  async #reply(head: Head, done: Done): Promise<void> {
     const { original, kept } = done;
     this.#writeHead(head, prunedHeaders(head.headers, this.#variant as string, original.length, kept));
-    this.#response.end(kept.body);
+    const large = kept.body.length > INLINE_BYTES;
+    if (large) await this.#writeLarge([kept.body]);
+    this.#response.end(large ? undefined : kept.body);
     this.#report({ status: head.status, outcome: 'pruned' }, done);
   }
 
@@ -144,19 +147,21 @@ export class Exchange {
   async #pass(call: Call, head: Head, reason: Reason, done?: Done): Promise<void> {
     const told = this.#intent?.ruled ? reason : undefined;
     this.#writeHead(head, skippedHeaders(head, told, this.#inbound.request.rawHeaders, this.#variant));
-    const timed = call.received > INLINE_BYTES;
-    await call.pipe(this.#response, () => {
-      this.#lease.release();
-      if (timed) this.#response.setTimeout(0);
-    });
+    if (call.received > INLINE_BYTES) await this.#writeLarge(call.held.splice(0));
+    this.#lease.release();
+    await call.pipe(this.#response);
     this.#report({ status: head.status, outcome: 'skipped', reason, from: call.received }, done);
   }
 
   #writeHead({ status, statusText }: Head, headers: string[]): void {
-    const response = this.#response;
+    relayHead(this.#response, status, statusText, this.#inbound.rebase?.headers(headers) ?? headers);
+  }
+
+  async #writeLarge(chunks: Buffer[]): Promise<void> {
     // A client that never reads would keep its share of the buffers for ever.
-    if ((this.#call?.received ?? 0) > INLINE_BYTES) response.setTimeout(this.#services.settings.stallTimeout);
-    relayHead(response, status, statusText, this.#inbound.rebase?.headers(headers) ?? headers);
+    this.#response.setTimeout(this.#services.settings.stallTimeout);
+    await writePaced(this.#response, chunks);
+    this.#response.setTimeout(0);
   }
 
   #fail(problem: Problem): void {

@@ -1,8 +1,8 @@
 import type { Annotated, Extent } from '../prune/annotate.ts';
 import { JobError, WorkerPool } from '../workers/pool.ts';
-import { runJob } from './engine.ts';
-import type { InspectJobs } from './inspect-thread.ts';
+import { PRUNE_THREAD, runJob } from './engine.ts';
 import type { Keeper, Recipe } from './keep.ts';
+import type { PruneJobs } from './prune-thread.ts';
 
 export type Inspection =
   | ({
@@ -16,9 +16,7 @@ export type Inspection =
 const EXTENT: Extent = { maxBytes: 512 << 10, maxLines: 5000 };
 
 /** One thread of its own, so that looking at responses cannot take every thread from pruning them. */
-const pool = new WorkerPool<InspectJobs>(new URL('../../dist/exchange/inspect-thread.js', import.meta.url), {
-  size: 1,
-});
+const pool = new WorkerPool<PruneJobs>(PRUNE_THREAD, { size: 1 });
 
 /** Prunes a stored original again, to show what was cut. This is no fetch, and counts against no rule. */
 export async function inspect(

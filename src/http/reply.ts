@@ -1,6 +1,7 @@
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
-import type { Problem } from './errors.ts';
+import { pipeline } from 'node:stream/promises';
+import { Problem } from './errors.ts';
 import { headerOf, pairsOf } from './headers.ts';
 
 /** Sends a body of our own. Nothing may keep it, and a browser may not run it. */
@@ -34,6 +35,18 @@ export function relayHead(response: ServerResponse, status: number, statusText: 
     : headers;
   response.sendDate = false;
   response.writeHead(status, /^[\t -~]*$/.test(statusText) ? statusText : '', ordered);
+}
+
+const SLICE = 1 << 20;
+
+/** Writes a large body at the pace of its reader. Written at once, all of it would be encrypted at once. */
+export async function writePaced(response: ServerResponse, chunks: Buffer[]): Promise<void> {
+  function* slices(): Generator<Buffer> {
+    for (const chunk of chunks) for (let at = 0; at < chunk.length; at += SLICE) yield chunk.subarray(at, at + SLICE);
+  }
+  await pipeline(slices, response, { end: false }).catch(() => {
+    throw new Problem('cancelled', 'The client left.');
+  });
 }
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {

@@ -1,31 +1,36 @@
-import { createHash, hash, randomBytes } from 'node:crypto';
+import { createCipheriv, createHash, hash, randomBytes } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 
 export const HANDLE = /^[\w-]{16}$/;
 
-/** Hashing this much takes a millisecond or two, after which other requests get a turn. */
-const SLICE = 2 << 20;
-
 /** Names a body by a keyed hash of 96 bits: equal for equal bodies, and unguessable without the key. */
 export type HandleMaker = (body: Buffer) => Promise<string>;
 
-async function digestInSlices(body: Buffer): Promise<string> {
-  const digest = createHash('sha256');
-  for (let at = 0; at < body.length; at += SLICE) {
-    digest.update(body.subarray(at, at + SLICE));
-    await setImmediate();
-  }
-  return digest.digest('base64url');
-}
+/** Up to here one call of SHA-256 costs less than making a cipher. */
+const SMALL = 16 << 10;
+/** Hashing this much takes about a millisecond, after which other requests get a turn. */
+const SLICE = 4 << 20;
 
 /**
- * The handle is SHA-256 of the key and the body's SHA-256, cut short. Both parts are of one length, so nothing can be
- * appended, and it is as strong as an HMAC, whose object alone costs more than hashing a small body.
+ * GMAC, which is four times as fast as SHA-256. With a fixed nonce it is a universal hash: no one can find two bodies
+ * that collide, so long as no one sees a tag. None is shown, since each is hashed again with the other key.
  */
+async function tagOf(body: Buffer, key: Buffer): Promise<string> {
+  const gmac = createCipheriv('aes-256-gcm', key, Buffer.alloc(12));
+  for (let at = 0; at < body.length; at += SLICE) {
+    if (at > 0) await setImmediate();
+    gmac.setAAD(body.subarray(at, at + SLICE));
+  }
+  gmac.final();
+  return gmac.getAuthTag().toString('base64url');
+}
+
+/** The handle is SHA-256 of a key and a digest of the body, cut short. */
 export function handleMaker(secret: string | Buffer = randomBytes(32)): HandleMaker {
-  const key = createHash('sha256').update('prunewire handles').update(secret).digest('base64url');
+  const keyFor = (use: string): Buffer => createHash('sha256').update(`prunewire ${use}`).update(secret).digest();
+  const [outer, inner] = [keyFor('outer').toString('base64url'), keyFor('inner')];
   return async (body) => {
-    const digest = body.length > SLICE ? await digestInSlices(body) : hash('sha256', body, 'base64url');
-    return hash('sha256', key + digest, 'base64url').slice(0, 16);
+    const digest = body.length <= SMALL ? hash('sha256', body, 'base64url') : await tagOf(body, inner);
+    return hash('sha256', outer + digest, 'base64url').slice(0, 16);
   };
 }

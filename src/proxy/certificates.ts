@@ -1,7 +1,11 @@
-import 'reflect-metadata';
 import { createPrivateKey, KeyObject, randomBytes, type webcrypto } from 'node:crypto';
+import { createRequire } from 'node:module';
 import { isIP } from 'node:net';
-import * as x509 from '@peculiar/x509';
+
+// As CommonJS these load in half the time, and a first start waits for them.
+const require = createRequire(import.meta.url);
+require('reflect-metadata');
+const x509: typeof import('@peculiar/x509') = require('@peculiar/x509');
 
 export interface Pems {
   cert: string;

@@ -5,7 +5,10 @@ import { type Measure, PERIOD_MS, type Row, readTotals, writeTotals } from './to
 export type Source = Pick<Row, 'host' | 'rule' | 'dryRun'>;
 
 /** Counting tokens costs 25 times a request. So it waits for a lull, and takes at most this much after each. */
-const QUIET_MS = 1000;
+const LULL_MS = 15_000;
+/** Someone who is watching the figures is not kept waiting as long. */
+const WATCHED_LULL_MS = 1000;
+const TICK_MS = 250;
 const QUEUE_BYTES = 2 << 20;
 const SAVE_MS = 1000;
 /** Past this many rows in a day, further hosts are counted together. */
@@ -29,6 +32,7 @@ export class Savings {
   #queuedBytes = 0;
   #counting: Promise<void> | undefined;
   #lastAdded = 0;
+  #lastRead = 0;
   #savedAt = 0;
   #saveFailed = false;
 
@@ -36,7 +40,7 @@ export class Savings {
   constructor(folder: string | undefined, warn: (message: string) => void) {
     this.#folder = folder;
     this.#warn = warn;
-    this.#timer = setInterval(() => this.#tick(), QUIET_MS / 4).unref();
+    this.#timer = setInterval(() => this.#tick(), TICK_MS).unref();
   }
 
   addPruned(source: Source, original: Buffer, pruned: Buffer): void {
@@ -52,6 +56,7 @@ export class Savings {
 
   /** This process's rows. */
   get rows(): Row[] {
+    this.#lastRead = Date.now();
     return [...this.#days.values()].flatMap((rows) => [...rows.values()]);
   }
 
@@ -108,9 +113,9 @@ export class Savings {
   #tick(): void {
     const now = Date.now();
     if (now - this.#savedAt >= SAVE_MS) this.#save();
+    const lull = now - this.#lastAdded >= (now - this.#lastRead < LULL_MS ? WATCHED_LULL_MS : LULL_MS);
     // Under traffic that never pauses, one full queue is still counted in each period.
-    const due = now - this.#lastAdded >= QUIET_MS || (this.#queue.length > 0 && now % PERIOD_MS < QUIET_MS / 4);
-    if (!due || this.#counting) return;
+    if (this.#queue.length === 0 || this.#counting || !(lull || now % PERIOD_MS < TICK_MS)) return;
     this.#counting = this.#count().finally(() => {
       this.#counting = undefined;
     });

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { PlanSpec } from '../prune/plan.ts';
 import type { PackFile } from './layers.ts';
 import { parseRoute, type Route, segmentsOf } from './route.ts';
@@ -28,16 +28,16 @@ export interface Rule {
   order: number;
   level: 'safe' | 'lean';
   definition: RuleDefinition;
+  methods: string[] | undefined;
   routes: Route[] | undefined;
   spec: PlanSpec;
   /** Changes whenever what the rule cuts does. */
-  readonly revision: string;
+  revision: string;
 }
 
 export const FALLBACK_RULE = 'fallback/noise';
 
-export const revisionOf = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 8);
+export const revisionOf = (value: unknown): string => hash('sha256', JSON.stringify(value), 'base64url').slice(0, 8);
 
 const ACTIONS = [
   'keep',
@@ -89,7 +89,6 @@ function mergePack(name: string, parts: (PackFile & { order: number })[], notice
         if (!rules.delete(id)) notices.push(`${file} disables ${name}/${id}, which no earlier file defines.`);
         continue;
       }
-      let revision: string | undefined;
       rules.set(id, {
         name: `${name}/${id}`,
         pack,
@@ -97,12 +96,10 @@ function mergePack(name: string, parts: (PackFile & { order: number })[], notice
         order,
         level,
         definition,
+        methods: match.method,
         routes: match.path?.map(parseRoute),
         spec: { ...spec, shapes },
-        get revision(): string {
-          revision ??= revisionOf([this.name, this.spec]);
-          return revision;
-        },
+        revision: '',
       });
     }
   }
@@ -121,6 +118,7 @@ export function mergePacks(files: PackFile[], notices: string[]): Pack[] {
   const fallback = rules.find(({ name }) => name === FALLBACK_RULE);
   for (const rule of rules) {
     if (fallback && rule.definition.fallback) rule.spec = withFallback(rule.spec, fallback.spec);
+    rule.revision = revisionOf([rule.name, rule.spec]);
   }
   return packs;
 }

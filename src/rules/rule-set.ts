@@ -34,12 +34,13 @@ function bySpecificity(a: Match, b: Match): number {
 }
 
 function matchUrl(rule: Rule, segments: string[], path: string): Match | undefined {
-  const { query, tool, shape } = rule.definition.match;
   let route: Route | undefined;
   for (const candidate of rule.routes ?? []) {
     if (candidate.specificity > (route?.specificity ?? -1) && matchesRoute(candidate, segments)) route = candidate;
   }
-  if (rule.routes ? !route : tool && !shape) return undefined;
+  if (rule.routes && !route) return undefined;
+  const { query, tool, shape } = rule.definition.match;
+  if (!route && tool && !shape) return undefined;
   if (query) {
     const given = queryOf(path);
     const holds = ([name, patterns]: [string, string[]]): boolean =>
@@ -108,7 +109,7 @@ export class RuleSet {
       const base = pack.basePaths.find((prefix) => prefix.every((segment, at) => whole[at] === segment));
       const segments = base ? whole.slice(base.length) : whole;
       for (const rule of pack.rules) {
-        const methods = rule.definition.match.method;
+        const { methods } = rule;
         if (methods ? !methods.includes(method) : method !== 'GET' && rule.level === 'lean') continue;
         if (!methods && !allowedAt(level, rule)) continue;
         const match = matchUrl(rule, segments, target.path);

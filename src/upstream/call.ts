@@ -87,16 +87,12 @@ export class Call implements Dispatcher.DispatchHandler {
     });
   }
 
-  /** Writes what is held, calls `replayed` once that has left our memory, and streams the rest with back-pressure. */
-  pipe(response: ServerResponse, replayed?: () => void): Promise<void> {
+  /** Writes what is held, and streams the rest with back-pressure. */
+  pipe(response: ServerResponse): Promise<void> {
     return new Promise((resolve, reject) => {
-      let flushed = replayed;
       this.#changed = () => {
         let room = true;
-        const chunks = this.held.splice(0);
-        for (const [at, chunk] of chunks.entries())
-          room = response.write(chunk, at === chunks.length - 1 ? flushed : undefined);
-        flushed = undefined;
+        for (const chunk of this.held.splice(0)) room = response.write(chunk);
         if (this.#problem) return reject(this.#problem);
         if (!this.#trailers) return this.#flow(room);
         if (this.#trailers.length > 0) response.addTrailers(pairsOf(this.#trailers));

@@ -13,7 +13,7 @@ const ENTRY = new URL('../../dist/workers/entry.js', import.meta.url);
 
 const foreground = new WorkerPool<Jobs>(ENTRY);
 /** Savings are counted on a thread of their own, so that they neither wait for a caller's job nor delay one. */
-const counting = new WorkerPool<Jobs>(ENTRY, { size: 1 });
+const counting = new WorkerPool<Jobs>(ENTRY, { size: 1, idleMs: 2000 });
 
 /** The o200k token count of each text. Bytes are read as UTF-8. */
 export function countTokensOf(texts: (string | Uint8Array)[], limits: JobLimits): Promise<number[]> {

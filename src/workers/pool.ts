@@ -32,14 +32,19 @@ const IDLE_MS = 30_000;
 export class WorkerPool<Served extends Jobs> {
   readonly #entry: URL;
   readonly #size: number;
+  readonly #idleMs: number;
   readonly #heapMb: number;
   readonly #waiting = new Set<Task>();
   readonly #busy = new Map<Worker, Task>();
   readonly #idle = new Map<Worker, NodeJS.Timeout>();
 
-  constructor(entry: URL, { size = 2, heapMb = 1024 }: { size?: number; heapMb?: number } = {}) {
+  constructor(
+    entry: URL,
+    { size = 2, heapMb = 1024, idleMs = IDLE_MS }: { size?: number; heapMb?: number; idleMs?: number } = {},
+  ) {
     this.#entry = entry;
     this.#size = size;
+    this.#idleMs = idleMs;
     this.#heapMb = heapMb;
   }
 
@@ -95,7 +100,7 @@ export class WorkerPool<Served extends Jobs> {
       const task = this.#busy.get(worker);
       if (!task) return;
       this.#busy.delete(worker);
-      this.#idle.set(worker, setTimeout(() => this.#retire(worker), IDLE_MS).unref());
+      this.#idle.set(worker, setTimeout(() => this.#retire(worker), this.#idleMs).unref());
       task.settle('error' in answer ? new JobError(answer.code, answer.error) : answer);
     });
     worker.on('error', (error: NodeJS.ErrnoException) => {
@@ -119,6 +124,9 @@ export class WorkerPool<Served extends Jobs> {
     void worker.terminate();
   }
 }
+
+/** A Buffer arrives on the other thread as a plain view. */
+export const bufferOf = (view: Uint8Array): Buffer => Buffer.from(view.buffer, view.byteOffset, view.length);
 
 /** The thread's side of a pool: call it once, in the entry file. */
 export function serveJobs(jobs: Jobs): void {

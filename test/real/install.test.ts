@@ -1,0 +1,130 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { execute, folderWith, launch, printed, ROOT } from '../support/cli.js';
+
+const PATIENCE = 600_000;
+/** Installing needs the registry, by whatever way the developer's npm reaches it. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => /_proxy$|^npm_config_(registry|cache|userconfig)$/i.test(name)),
+);
+
+async function must(command, args, cwd) {
+  const result = await execute(command, args, { cwd, env });
+  expect(result.code, `${command} ${args.join(' ')}: ${result.stdout}${result.stderr}`).toBe(0);
+  return result.stdout;
+}
+
+/** The files that git would take, as they stand, committed to a repository of their own. */
+let repository;
+beforeAll(async () => {
+  repository = folderWith();
+  const deleted = (await must('git', ['ls-files', '-z', '--deleted'], ROOT)).split('\0');
+  const files = (await must('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], ROOT)).split('\0');
+  for (const file of files.filter((name) => !deleted.includes(name))) cpSync(join(ROOT, file), join(repository, file));
+  await must(
+    'sh',
+    ['-c', 'git init -q && git add . && git -c user.name=dev -c user.email=dev@acme.test commit -qm Snapshot'],
+    repository,
+  );
+});
+
+async function healthOf(running) {
+  const [, url] = await printed(running, /listening on (\S+)/);
+  const get = async (path) => (await fetch(url + path)).text();
+  return { health: JSON.parse(await get('/_prunewire/health')), page: await get('/_prunewire/') };
+}
+
+it('npm start works alone on a fresh clone', { timeout: PATIENCE }, async () => {
+  const clone = folderWith();
+  await must('git', ['clone', '-q', repository, clone]);
+  const running = launch('npm', ['start', '--', '--port', '0'], { cwd: clone, env });
+  expect((await healthOf(running)).health.ready).toBe(true);
+  running.child.kill();
+  await running.done;
+});
+
+describe.each([
+  [
+    'a tarball',
+    async () => {
+      const folder = folderWith();
+      const [{ filename }] = JSON.parse(await must('npm', ['pack', '--json', '--pack-destination', folder], ROOT));
+      return join(folder, filename);
+    },
+  ],
+  ['a git URL', async () => `git+${pathToFileURL(repository)}`],
+])('installed from %s', (_, source) => {
+  let cwd;
+  let bin;
+  beforeAll(async () => {
+    cwd = folderWith({ 'package.json': '{"type":"module"}' });
+    await must('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', await source()], cwd);
+    bin = join(cwd, 'node_modules/.bin/prunewire');
+  }, PATIENCE);
+
+  it('serves', async () => {
+    const running = launch(bin, ['serve', '--port', '0'], { cwd });
+    expect(await healthOf(running)).toMatchObject({ health: { ready: true }, page: expect.stringContaining('<html') });
+    running.child.kill();
+  });
+
+  it('prunes with the built-in packs, and shows its demo', async () => {
+    const [[url, body]] = Object.entries(JSON.parse(readFileSync(join(ROOT, 'examples/demo.json'), 'utf8')));
+    const { stdout } = await execute(bin, ['prune', '--url', url, '--max-tokens', '900'], {
+      cwd,
+      input: JSON.stringify(body),
+    });
+    expect(JSON.parse(stdout)).toMatchObject({ user: { login: body.user.login }, _pruned: 'fields omitted' });
+    expect((await execute(bin, ['demo'], { cwd })).code).toBe(0);
+  });
+
+  it('answers as an MCP server', async () => {
+    const messages = [
+      {
+        id: 1,
+        method: 'initialize',
+        params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'test', version: '1' } },
+      },
+      {
+        id: 2,
+        method: 'tools/call',
+        params: { name: 'classify_url', arguments: { url: 'https://api.github.com/repos/a/b/issues' } },
+      },
+    ];
+    const input = messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join('');
+    expect((await execute(bin, ['mcp'], { cwd, input })).stdout).toContain('github/issues');
+  });
+
+  it('imports as a library, with its types', async () => {
+    writeFileSync(
+      join(cwd, 'use.ts'),
+      `import { prune } from 'prunewire';
+      import { defineTool } from 'prunewire/tools';
+      import { z } from 'zod';
+      const result = await prune('{"a":1}');
+      const body: string = result.body;
+      // @ts-expect-error there is no such level
+      export const wrong = () => prune(body, { level: 'max' });
+      // @ts-expect-error the argument is inferred to be a number
+      const tool = defineTool({ name: 'a', schema: z.object({ n: z.number() }), run: ({ n }) => n.trim() });
+      console.log(body, tool.name);`,
+    );
+    const types = ['--typeRoots', join(ROOT, 'node_modules/@types'), '--types', 'node'];
+    await must(
+      process.execPath,
+      [
+        join(ROOT, 'node_modules/typescript/bin/tsc'),
+        '--strict',
+        '--skipLibCheck',
+        '--module',
+        'nodenext',
+        ...types,
+        'use.ts',
+      ],
+      cwd,
+    );
+    expect(await must(process.execPath, ['use.js'], cwd)).toBe('{"a":1} a\n');
+  });
+});
