@@ -4,15 +4,18 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { writeWhole } from '../proxy/authority.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
+import { configuredCaFiles, npmCaFiles, projectHasNpmCa } from './configured-roots.ts';
 import { CA_VARIABLES, userRoots } from './roots.ts';
+import type { Settings } from './settings.ts';
 import { LOOPBACK_HOSTS, noProxyEntries } from './upstream-wiring.ts';
 
 export const bundleFileIn = (folder: string): string => join(folder, 'ca-bundle.pem');
 
 /** Writes the user's roots plus ours, since most programs take a CA file in place of their roots, not beside them. */
-export function writeBundle(folder: string, ca: string): void {
+export function writeBundle(folder: string, ca: string, upstreamCa: string[]): void {
+  const roots = userRoots([...configuredCaFiles(), ...upstreamCa]);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeWhole(bundleFileIn(folder), `${[...new Set([...userRoots(), ca.trim()])].join('\n')}\n`);
+  writeWhole(bundleFileIn(folder), `${[...new Set([...roots, ca.trim()])].join('\n')}\n`);
 }
 
 /** wget has no variable for its roots. WGETRC replaces the user's own file, so that is copied in. */
@@ -33,15 +36,18 @@ function nodeOptions(): string {
 
 export interface ProxyAccess {
   url: string;
-  token: string | undefined;
+  settings: Pick<Settings, 'token' | 'upstreamCa'>;
   /** The CA's certificate, in PEM. */
   ca: string;
   rules: RuleSet;
 }
 
 /** The variables that send a program through the proxy and make it trust us. The files they name go in `folder`. */
-export function clientEnvironment(folder: string, { url, token, ca, rules }: ProxyAccess): Record<string, string> {
-  writeBundle(folder, ca);
+export function clientEnvironment(
+  folder: string,
+  { url, settings: { token, upstreamCa }, ca, rules }: ProxyAccess,
+): Record<string, string> {
+  writeBundle(folder, ca, upstreamCa);
   const proxy = token ? url.replace('://', `://prunewire:${encodeURIComponent(token)}@`) : url;
   // Local servers are reached directly, unless the user has written a pack for one.
   const packed = rules.packs.flatMap(({ hosts }) => hosts.map((host) => host.replace(/^\[|\]?(:\d+)?$/g, '')));
@@ -56,6 +62,7 @@ export function clientEnvironment(folder: string, { url, token, ca, rules }: Pro
     https_proxy: proxy,
     no_proxy: direct,
     ...Object.fromEntries(CA_VARIABLES.map((name) => [name, bundleFileIn(folder)])),
+    ...(npmCaFiles().length > 0 && !projectHasNpmCa() && { npm_config_cafile: bundleFileIn(folder) }),
     WGETRC: writeWgetrc(folder),
     NODE_USE_ENV_PROXY: '1',
     NODE_OPTIONS: nodeOptions(),

@@ -41,9 +41,9 @@ export function readCertificates(file: string): string[] {
 }
 
 /** What the user's programs trust already: the system's roots, or else Node's, and the files that their variables name. */
-export function userRoots(): string[] {
+export function userRoots(further: string[] = []): string[] {
   const system = SYSTEM_BUNDLES.find(existsSync);
-  const files = new Set([system, ...CA_VARIABLES.map((name) => process.env[name])]);
+  const files = new Set([system, ...CA_VARIABLES.map((name) => process.env[name]), ...further]);
   const named = [...files].flatMap((file) => {
     try {
       return file ? certificatesIn(file) : [];

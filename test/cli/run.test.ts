@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { describe, expect, it } from 'vitest';
@@ -23,16 +23,24 @@ describe('run', () => {
 
   it("gives the command both cases of each variable, and the user's roots beside ours", async () => {
     const script = `import fs from 'node:fs'; console.log(JSON.stringify([process.env, fs.readFileSync(process.env.SSL_CERT_FILE, 'utf8')]))`;
-    const own = { NO_PROXY: 'inner.test', REQUESTS_CA_BUNDLE: world.upstream.caFile, NODE_OPTIONS: '--no-deprecation' };
+    const own = { NO_PROXY: 'inner.test', REQUESTS_CA_BUNDLE: world.proxy.caFile, NODE_OPTIONS: '--no-deprecation' };
     const [env, bundle] = JSON.parse((await runNode(script, { env: own }).done).stdout);
     expect(new Set([env.HTTP_PROXY, env.http_proxy, env.HTTPS_PROXY, env.https_proxy])).toEqual(
       new Set([expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/)]),
     );
     expect([env.NO_PROXY, env.no_proxy]).toEqual(Array(2).fill('inner.test,localhost,127.0.0.1,::1'));
     expect(env.NODE_OPTIONS).toMatch(/^--no-deprecation /);
-    expect(bundle).toContain(world.upstream.ca.trim());
+    expect(bundle).toContain(readFileSync(world.proxy.caFile, 'utf8').trim());
     expect(bundle.match(/BEGIN CERT/g).length).toBeGreaterThan(rootCertificates.length / 2);
     expect(bundle).not.toContain('PRIVATE');
+  });
+
+  it("keeps the roots that git's settings name, which its variable would override", async () => {
+    const HOME = folderWith({ '.gitconfig': `[http]\r\n\tsslCAInfo = ${world.proxy.caFile}\r\n` });
+    const script = `import fs from 'node:fs'; console.log(fs.readFileSync(process.env.GIT_SSL_CAINFO, 'utf8'))`;
+    expect((await runNode(script, { env: { HOME } }).done).stdout).toContain(
+      readFileSync(world.proxy.caFile, 'utf8').trim(),
+    );
   });
 
   it('leaves nothing behind but its totals', async () => {

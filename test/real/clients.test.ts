@@ -214,10 +214,12 @@ describe('under run, on a host that has a pack, nothing is changed for', () => {
     const cwd = join(folder, 'app');
     mkdirSync(cwd);
     writeFileSync(join(cwd, 'package.json'), '{}');
-    const options = `--registry https://${HOST}/ --no-audit --no-fund --no-update-notifier`;
+    // A cafile makes npm ignore NODE_EXTRA_CA_CERTS, and its CONNECT does not say who it is.
+    const env = { HOME: folderWith({ '.npmrc': `cafile=${world.upstream.caFile}` }) };
+    const options = `--registry https://${HOST}/ --fetch-retries 0 --no-audit --no-fund --no-update-notifier`;
     const { stdout, stderr } = await run(
       ['sh', '-c', `npm install widget ${options} >&2 && npm view widget noise ${options}`],
-      { cwd, flags: ['--level', 'lean'] },
+      { cwd, env, flags: ['--level', 'lean'] },
     );
     expect(readFileSync(join(cwd, 'node_modules/widget/index.js'), 'utf8')).toBe('module.exports = 42;');
     expect([stdout.trim(), stderr]).toEqual([manifest.noise, expect.stringContaining('on 0 pruned responses')]);

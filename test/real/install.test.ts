@@ -39,9 +39,10 @@ async function healthOf(running) {
 it('npm start works alone on a fresh clone', { timeout: PATIENCE }, async () => {
   const clone = folderWith();
   await must('git', ['clone', '-q', repository, clone]);
-  const running = launch('npm', ['start', '--', '--port', '0'], { cwd: clone, env });
+  const running = launch('npm', ['start', '--', '--port', '0'], { cwd: clone, env, detached: true });
   expect((await healthOf(running)).health.ready).toBe(true);
-  running.child.kill();
+  // The whole group, as Ctrl-C does: the shell that npm starts passes no signal on.
+  process.kill(-running.child.pid, 'SIGINT');
   await running.done;
 });
 

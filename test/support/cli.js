@@ -42,8 +42,8 @@ export function cleanEnv(extra = {}) {
 }
 
 /** Starts a program. `stdout` and `stderr` grow as it writes; `done` gives them with `code`, `signal` and `bytes`. */
-export function launch(command, args, { env, cwd, input } = {}) {
-  const child = spawn(command, args, { env: cleanEnv(env), cwd });
+export function launch(command, args, { env, cwd, input, detached } = {}) {
+  const child = spawn(command, args, { env: cleanEnv(env), cwd, detached });
   children.add(child);
   const chunks = [];
   const running = { child, stdout: '', stderr: '' };

@@ -77,7 +77,7 @@ export async function doctor(invocation: Invocation<{ port?: string }>): Promise
   const fixFor = (names: string[]): string[] => {
     // Reports get pasted into tickets, so the token is not printed.
     if (settings.token || !url || !existsSync(caFileOf(invocation))) return [applyEnvLine(shell, [])];
-    const wanted = clientEnvironment(home.state, { url, token: undefined, ca: readCa(invocation), rules });
+    const wanted = clientEnvironment(home.state, { url, settings, ca: readCa(invocation), rules });
     const missing = names.filter((name) => process.env[name] !== wanted[name]);
     // The lower-case variable wins where it is set, and need not be mentioned where it is not.
     const needed = missing.filter((name) => name !== 'https_proxy' || process.env[name]);

@@ -12,6 +12,6 @@ export async function env(invocation: Invocation<{ shell?: Shell }>): Promise<un
   if (!(await healthAt(url)))
     warn(`nothing answers at ${url}. Until "prunewire serve" does, these settings cut the shell off.`);
   const rules = await loadRulesAloud(ruleFoldersOf(home, settings.rules));
-  const variables = clientEnvironment(home.state, { url, token: settings.token, ca, rules });
+  const variables = clientEnvironment(home.state, { url, settings, ca, rules });
   print(...Object.entries(variables).map(([name, value]) => assignment(flags.shell ?? usersShell(), name, value)));
 }

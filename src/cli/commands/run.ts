@@ -48,7 +48,7 @@ export async function run({ settings, home, args }: Invocation): Promise<number>
       // The screen is the command's until it ends.
       onWarning: (message) => warnings.size < MAX_WARNINGS && warnings.add(message),
     });
-    const access = { url, token: settings.token, ca: authority.certificate, rules: services.rules() };
+    const access = { url, settings, ca: authority.certificate, rules: services.rules() };
     ending = await runCommand(args, { ...process.env, ...clientEnvironment(folder, access) });
     await close(100);
     warnings.forEach(warn);

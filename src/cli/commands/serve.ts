@@ -40,7 +40,7 @@ export async function serve(invocation: Invocation): Promise<undefined> {
   const { settings, home } = invocation;
   const authority = await authorityOf(invocation);
   try {
-    writeBundle(home.state, authority.certificate);
+    writeBundle(home.state, authority.certificate, settings.upstreamCa);
   } catch (error) {
     // A replica whose CA comes from files may have nowhere to write, and no local clients to write for.
     if (!settings.caCert) throw error;
