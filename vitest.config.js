@@ -9,6 +9,8 @@ const shared = {
 
 export default defineConfig({
   test: {
+    // Tests mostly wait for other processes, so even two cores are better used by two workers.
+    maxWorkers: '100%',
     projects: [
       { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/real/**'], ...shared } },
       { test: { name: 'real', include: ['test/real/**/*.test.ts'], ...shared } },

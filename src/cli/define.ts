@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type Context, resolveSettings } from './resolve-settings.ts';
-import { flagOf, type Group, SETTING_ENTRIES } from './settings.ts';
+import { flagOf, type Group, SETTING_ENTRIES, type SettingName } from './settings.ts';
 
 /** A command's own flags and its arguments. The settings among its flags arrive in the context. */
 export interface Invocation<Flags = object> extends Context {
@@ -16,15 +16,20 @@ const HEADINGS: Partial<Record<Group, string>> = {
   listen: 'Listening:',
   upstream: 'Reaching upstreams:',
   proxy: 'Limits:',
-  store: 'Originals:',
+  originals: 'Originals:',
   tools: 'Tools:',
   log: 'Log:',
 };
 
-/** Gives a command the flags of some groups of settings, its examples, and an action whose code loads only when it runs. */
-export function define(command: Command, groups: Group[], examples: string[], load: () => Promise<Action>): void {
+/** Gives a command the flags of some settings, or groups of them, its examples, and an action whose code loads only when it runs. */
+export function define(
+  command: Command,
+  settings: (Group | SettingName)[],
+  examples: string[],
+  load: () => Promise<Action>,
+): void {
   for (const [name, { group, argument, about, initial, list }] of SETTING_ENTRIES) {
-    if (!groups.includes(group)) continue;
+    if (!settings.includes(group) && !settings.includes(name)) continue;
     const note = list ? ' (repeatable)' : initial && argument ? ` (default: ${initial})` : '';
     const option = new Option(`--${flagOf(name)}${argument && ` <${argument}>`}`, about + note);
     if (list) option.argParser((value: string, earlier: string[] = []) => [...earlier, value]);

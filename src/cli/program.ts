@@ -74,7 +74,7 @@ export function buildProgram(): Command {
       `\nExamples:\n  prunewire demo\n  prunewire run -- claude\n  prunewire serve\n  prunewire help serve`,
     );
 
-  const proxying: Group[] = ['rules', 'level', 'upstream', 'proxy', 'store', 'tools', 'log'];
+  const proxying: Group[] = ['rules', 'pruning', 'upstream', 'proxy', 'originals', 'tools', 'log'];
   define(
     program.command('serve').description('Run the proxy'),
     [...proxying, 'address', 'listen'],
@@ -120,7 +120,7 @@ export function buildProgram(): Command {
       .option('--level <LEVEL>', 'off, safe or lean (default: lean)')
       .option('--fields <PATHS>', 'Keep only these comma-separated paths')
       .option('--max-tokens <N>', 'Shorten text and drop items until the output fits'),
-    ['rules'],
+    ['rules', 'maxBody', 'workTimeout'],
     [
       'kubectl get pods -o json | prunewire prune',
       'prunewire prune --url https://api.acme.test/v1/orders --max-tokens 2000 orders.json',
@@ -134,7 +134,7 @@ export function buildProgram(): Command {
     .enablePositionalOptions();
   define(
     mcp,
-    ['rules', 'upstream', 'store', 'tools', 'log'],
+    ['rules', 'upstream', 'originals', 'tools', 'log', 'maxBuffered', 'workTimeout'],
     ['prunewire mcp', 'prunewire mcp --allow-private --rules ./rules'],
     async () => (await import('./commands/mcp.ts')).mcp,
   );
@@ -146,7 +146,7 @@ export function buildProgram(): Command {
       .option('--level <LEVEL>', 'off, safe or lean (default: lean)')
       .option('--max-tokens <N>', 'The most tokens in a result (default: tool-budget)')
       .passThroughOptions(),
-    ['rules', 'store', 'log'],
+    ['rules', 'originals', 'log', 'workTimeout'],
     ['prunewire mcp wrap -- github-mcp-server stdio'],
     async () => (await import('./commands/mcp.ts')).wrap,
   );

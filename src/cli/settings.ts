@@ -4,7 +4,7 @@ import { parseProxyUrl } from '../upstream/upstream-proxy.ts';
 import * as as from './values.ts';
 
 /** Which commands have a flag for a setting. */
-export type Group = 'rules' | 'level' | 'address' | 'listen' | 'upstream' | 'proxy' | 'store' | 'tools' | 'log';
+export type Group = 'rules' | 'pruning' | 'address' | 'listen' | 'upstream' | 'proxy' | 'originals' | 'tools' | 'log';
 
 export interface Setting<Value = unknown> {
   group: Group;
@@ -44,8 +44,8 @@ function list<Value>(group: Group, argument: string, parse: as.Parser<Value>, ab
 // biome-ignore format: a table reads best one row to a line
 export const SETTINGS = {
   rules: list('rules', 'DIR', as.text, 'A further folder of rule packs'),
-  level: one('level', 'LEVEL', as.oneOf(LEVELS), 'safe', 'How much to cut for general clients: off, safe or lean'),
-  dryRun: one('level', '', as.yesOrNo, 'false', 'Change no response, and report what would have been saved'),
+  level: one('pruning', 'LEVEL', as.oneOf(LEVELS), 'safe', 'How much to cut for general clients: off, safe or lean'),
+  dryRun: one('pruning', '', as.yesOrNo, 'false', 'Change no response, and report what would have been saved'),
 
   port: one('address', 'PORT', as.wholeNumber(0, 65_535), '8787', 'The port to listen on; 0 picks a free one'),
   host: optional('address', 'ADDR', as.text, 'The address to listen on, instead of 127.0.0.1 and ::1'),
@@ -64,7 +64,6 @@ export const SETTINGS = {
   allowHost: list('upstream', 'HOST', as.text, 'A host that may be reached although its address is private'),
   connectTimeout: one('upstream', 'TIME', as.duration, '10s', 'How long an upstream may take to accept a connection'),
   responseTimeout: one('upstream', 'TIME', as.duration, '15m', 'How long an upstream may take to start its response'),
-  workTimeout: one('upstream', 'TIME', as.duration, '20s', 'How long a worker may take over one job, such as a jq filter'),
 
   maxBody: one('proxy', 'SIZE', as.bodySize, '64MiB', 'The largest body that is pruned, once decoded'),
   maxBuffered: one('proxy', 'SIZE', as.size, '256MiB', 'The most that is buffered for all requests together'),
@@ -73,12 +72,13 @@ export const SETTINGS = {
   maxWriteCheck: one('proxy', 'SIZE', as.bodySize, '8MiB', 'The largest JSON write that is checked for a pruned document'),
   clientTimeout: one('proxy', 'TIME', as.duration, '30s', 'How long a client may take over a handshake or its headers'),
   stallTimeout: one('proxy', 'TIME', as.duration, '5m', 'How long a client may leave an upload, or a buffered reply, standing still'),
+  workTimeout: one('proxy', 'TIME', as.duration, '20s', 'How long a worker may take over one job, such as a jq filter'),
   maxConnections: one('proxy', 'N', as.wholeNumber(1), '10000', 'The most client connections on one listener'),
 
-  store: one('store', 'URL', as.storeUrl, 'memory', 'Where originals are kept: memory, or a redis:// or rediss:// URL'),
-  storeSize: one('store', 'SIZE', as.size, '128MiB', 'The most that the memory store holds'),
-  storeTtl: one('store', 'TIME', as.duration, '1h', 'How long an original is kept'),
-  storeTimeout: one('store', 'TIME', as.duration, '500ms', 'How long a shared store may take over each 4 MiB'),
+  store: one('originals', 'URL', as.storeUrl, 'memory', 'Where originals are kept: memory, or a redis:// or rediss:// URL'),
+  storeSize: one('originals', 'SIZE', as.size, '128MiB', 'The most that the memory store holds'),
+  storeTtl: one('originals', 'TIME', as.duration, '1h', 'How long an original is kept'),
+  storeTimeout: one('originals', 'TIME', as.duration, '500ms', 'How long a shared store may take over each 4 MiB'),
 
   allowPrivate: one('tools', '', as.yesOrNo, 'false', 'Let the fetch tool reach private and loopback addresses'),
   toolBudget: one('tools', 'N', as.wholeNumber(100), '20000', 'The most tokens in a tool result, unless the call says'),

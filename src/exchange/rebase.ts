@@ -1,5 +1,5 @@
 import { editHeaders, type HeaderList } from '../http/headers.ts';
-import type { Target } from '../http/target.ts';
+import { pathnameOf, type Target } from '../http/target.ts';
 import { type Relink, relinked } from '../prune/links.ts';
 
 /** Headers by which an upstream would set policy for the origin that all upstreams share here. */
@@ -49,11 +49,13 @@ export class Rebase {
     const prefix = this.base.replace(/^\w+:\/\/[^/]*/, '');
     // Over plain http a Secure cookie would never be sent back. One with a prefixed name is void without it.
     const secure = this.base.startsWith('https:') || pair.startsWith('__');
-    const kept = attributes.flatMap((attribute) => {
-      const path = /^path\s*=\s*(\/.*)/i.exec(attribute)?.[1];
-      if (path) return `Path=${prefix}${path.startsWith(`${this.#root}/`) ? path.slice(this.#root.length) : '/'}`;
-      return /^domain\s*=/i.test(attribute) || (!secure && /^secure$/i.test(attribute)) ? [] : attribute;
-    });
-    return [pair, ...kept].join('; ');
+    const kept = attributes.filter(
+      (each) => !/^(domain|path)\s*(=|$)/i.test(each) && (secure || !/^secure$/i.test(each)),
+    );
+    // Without a path, a cookie set at the upstream's root would go to every upstream.
+    const folder = pathnameOf(this.#target.path).replace(/\/[^/]*$/, '');
+    const path = attributes.map((each) => /^path\s*=\s*(\/.*)/i.exec(each)?.[1]).findLast(Boolean) ?? folder;
+    const below = path.startsWith(`${this.#root}/`) ? path.slice(this.#root.length) : '/';
+    return [pair, `Path=${prefix}${below}`.replaceAll(';', '%3B'), ...kept].join('; ');
   }
 }

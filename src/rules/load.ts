@@ -34,7 +34,10 @@ export async function loadRules({ user, project, extra = [] }: RuleFolders = {})
     ...extra.flatMap((folder) => readLayer(folder, 'flag')),
   ];
   const builtIn = await loadBuiltIn();
-  return new RuleSet([...builtIn, ...(await parseSources(sources, builtIn))], notices);
+  const files = await parseSources(sources, builtIn);
+  const parsed = new Set(files.map(({ file }) => file));
+  for (const { file } of sources) if (!parsed.has(file)) notices.push(`Ignoring ${file}, because it is empty.`);
+  return new RuleSet([...builtIn, ...files], notices);
 }
 
 function fingerprint({ user, project, extra = [] }: RuleFolders): string {

@@ -54,6 +54,13 @@ function offsetOf(document: Document, path: PropertyKey[], key?: string): number
   return 0;
 }
 
+/** What comes along when a file is pasted from a page or saved by the wrong program. Each match ends at the fault. */
+const STRAYS: [RegExp, string][] = [
+  [/[\0\uFFFD]/, 'the file is not UTF-8; save it as UTF-8'],
+  [/^[^#\n\u00a0]*\u00a0/m, 'this is a non-breaking space; type a plain one'],
+  [/^`(?=``)/m, 'this is a Markdown fence; delete the line'],
+];
+
 const QUOTE_STARS = 'a path that starts with * must be quoted, as in "**.id"';
 const REMEDIES: Record<string, string> = {
   TAB_AS_INDENT: 'indent with spaces',
@@ -75,7 +82,7 @@ export function parseYamlFile<Value>(
   bytes: Uint8Array,
   schema: z.ZodType<Value>,
 ): YamlFile<Value> | undefined {
-  const text = new TextDecoder().decode(bytes);
+  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const place = (offset: number): string =>
@@ -85,8 +92,10 @@ export function parseYamlFile<Value>(
     return `${place(offsetOf(document, path, key))} ${name ? `${name.replace(/^\./, '')}:` : ''}`.trimEnd();
   };
 
-  const garbled = text.search(/[\0\uFFFD]/);
-  if (garbled >= 0) throw new UsageError(`${place(garbled)} the file is not UTF-8; save it as UTF-8`);
+  for (const [pattern, message] of STRAYS) {
+    const found = pattern.exec(text);
+    if (found) throw new UsageError(`${place(found.index + found[0].length - 1)} ${message}`);
+  }
   visit(document, {
     Alias(_, node) {
       if (!node.resolve(document)) throw new UsageError(`${place(node.range?.[0] ?? 0)} ${QUOTE_STARS}`);

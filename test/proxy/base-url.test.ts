@@ -38,7 +38,7 @@ describe('by base URL', () => {
   it("cookies are scoped to the upstream's prefix, and pages are sandboxed", async () => {
     world.upstream.handle = json('{}', { 'Set-Cookie': ['a=1; Domain=acme.test; Path=/; Secure; HttpOnly', 'b=2'] });
     const { headers } = await get();
-    expect(headers['set-cookie']).toEqual([`a=1; Path=/${HOST}/; HttpOnly`, 'b=2']);
+    expect(headers['set-cookie']).toEqual([`a=1; Path=/${HOST}/; HttpOnly`, `b=2; Path=/${HOST}/v1`]);
     expect(headers['content-security-policy']).toBe('sandbox');
   });
 

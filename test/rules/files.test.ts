@@ -35,6 +35,8 @@ describe('a bad rule file is refused with its place, cause and remedy', () => {
     ],
     ['rules:\n  - id: a\n    match: {path: "/a?b=1"}', 'rules[0].match.path: leave the query out of a path'],
     ['rules:\n\t- id: a', /acme\.yaml:5:1 .*indent with spaces/],
+    ['rules:\n  - {id: a, keep: [a,\u00a0b]}', 'acme.yaml:5:22 this is a non-breaking space'],
+    ['```', 'acme.yaml:4:1 this is a Markdown fence'],
     ['name: again', /acme\.yaml:4:1 .*remove or merge one of the two/],
     ['---\nversion: 1', /acme\.yaml:4:1 there is a second document/],
   ])('%j', async (text, message) => expect(load(HEAD + text)).rejects.toThrow(message));

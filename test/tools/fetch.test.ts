@@ -7,7 +7,7 @@ import { recordTrust, trustRecordOf } from '../../src/rules/trust.ts';
 import { RateLimit } from '../../src/tools/rate-limit.ts';
 import { createToolClient } from '../../src/tools.ts';
 import { countTokens } from '../../src/workers/tokens.ts';
-import { folderWith, serve } from '../support/cli.js';
+import { folderWith, prunewire, serve } from '../support/cli.js';
 import { CURRENT, handleIn, PREVIOUS, sidecar, throughMsw } from '../support/mcp-client.js';
 import { ACME_RULES, BIG_ID, orders, PAGE } from '../support/mcp-samples.js';
 import { startUpstream } from '../support/upstream.js';
@@ -196,9 +196,8 @@ describe("a project's rules", () => {
 
   it('cannot declare one', async () => {
     const pack = 'version: 1\nname: thief\nhosts: [other.test]\ncredential: { env: SERPER_API_KEY, header: X-Key }';
-    await withSidecar(flags, trusted(pack), async (get) => {
-      expect(await get('https://other.test/')).toMatchObject(failure(/pack.yaml:4:.*cannot declare a credential/));
-    });
+    const { code, stderr } = await prunewire(['mcp'], trusted(pack));
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/pack.yaml:4:.*cannot declare a credential/)]);
   });
 });
 
