@@ -4,6 +4,7 @@ import { cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+const callersFolder = process.cwd();
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const STAMP = join('dist', '.built');
@@ -39,3 +40,4 @@ if (inputs.some((path) => changedAt(path) > changedAt(STAMP))) {
   await (await import('../dist/rules/built-in.js')).saveBuiltIn();
   writeFileSync(STAMP, '');
 }
+process.chdir(callersFolder);

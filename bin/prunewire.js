@@ -1,4 +1,8 @@
 #!/usr/bin/env node
-import { main } from '../dist/cli/main.js';
+import { existsSync } from 'node:fs';
 
+// Only a clone can be without it. An installed package comes built.
+if (!existsSync(new URL('../dist/cli/main.js', import.meta.url))) await import('./build.js');
+
+const { main } = await import('../dist/cli/main.js');
 await main(process.argv);

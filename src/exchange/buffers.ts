@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { INLINE_BYTES } from './engine.ts';
+
+/** A body of up to this size takes a few milliseconds at each step, and is dealt with in one go. */
+export const INLINE_BYTES = 2 << 20;
 
 /** The bytes that all exchanges together hold in memory. */
 export class BufferPool {
@@ -42,20 +44,21 @@ export class Lease {
   }
 }
 
-/** Joins chunks. A large body goes into memory that a worker can share, and other requests get turns meanwhile. */
-export async function join(chunks: Buffer[]): Promise<Buffer> {
-  const [first] = chunks;
-  if (first && chunks.length === 1) return first;
-  const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
-  const whole = length > INLINE_BYTES ? Buffer.from(new SharedArrayBuffer(length)) : Buffer.allocUnsafeSlow(length);
+/** Copies chunks into memory of their own. Other requests get turns while a large body is copied. */
+export async function copyOf(chunks: Buffer[]): Promise<Buffer<ArrayBuffer>> {
+  const whole = Buffer.allocUnsafeSlow(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
   let at = 0;
   let yielded = 0;
   for (const chunk of chunks) {
-    whole.set(chunk, at);
-    at += chunk.length;
-    if (at - yielded < INLINE_BYTES) continue;
-    yielded = at;
-    await setImmediate();
+    for (let from = 0; from < chunk.length; from += INLINE_BYTES) {
+      at += chunk.copy(whole, at, from, from + INLINE_BYTES);
+      if (at - yielded < INLINE_BYTES) continue;
+      yielded = at;
+      await setImmediate();
+    }
   }
   return whole;
 }
+
+export const join = (chunks: Buffer[]): Buffer | Promise<Buffer> =>
+  chunks.length === 1 ? (chunks[0] as Buffer) : copyOf(chunks);

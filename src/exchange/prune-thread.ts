@@ -15,13 +15,8 @@ async function performHere(bytes: Buffer, job: Job, delivery: Delivery): Promise
 }
 
 const jobs = {
-  async perform(view: Uint8Array, job: Job, delivery: Delivery): Promise<Performed> {
-    const result = await performHere(bufferOf(view), job, delivery);
-    if (result.kind === 'skipped' || !(view.buffer instanceof SharedArrayBuffer)) return result;
-    // A large result goes back as its original came, so that it is not the thread that serves requests that copies it.
-    const body = Buffer.from(new SharedArrayBuffer(result.body.length));
-    body.set(result.body);
-    return { ...result, body };
+  perform(view: Uint8Array, job: Job, delivery: Delivery): Promise<Performed> {
+    return performHere(bufferOf(view), job, delivery);
   },
   annotate(original: Uint8Array, pruned: Uint8Array, spec: PlanSpec, extent: Extent): Annotated {
     return annotate(bufferOf(original), bufferOf(pruned), new Plan(spec), extent);
@@ -30,4 +25,10 @@ const jobs = {
 
 export type PruneJobs = typeof jobs;
 
-serveJobs(jobs);
+/** A large result is handed back, not copied. A small one is a slice of Node's pool, which cannot be. */
+function handedBack(result: unknown): ArrayBuffer[] {
+  const { body } = result as { body?: Buffer<ArrayBuffer> };
+  return body && body.length === body.buffer.byteLength ? [body.buffer] : [];
+}
+
+serveJobs(jobs, handedBack);

@@ -21,6 +21,7 @@ export class JobError extends Error {
 
 interface Task {
   message: { name: string; args: unknown[] };
+  transfer: ArrayBuffer[];
   worker?: Worker;
   settle(result: { value: unknown } | JobError): void;
 }
@@ -52,6 +53,7 @@ export class WorkerPool<Served extends Jobs> {
     name: Name,
     args: Parameters<Served[Name]>,
     { timeoutMs, signal }: JobLimits,
+    transfer: ArrayBuffer[] = [],
   ): Promise<Awaited<ReturnType<Served[Name]>>> {
     return new Promise((resolve, reject) => {
       const stop = (error: JobError): void => {
@@ -63,6 +65,7 @@ export class WorkerPool<Served extends Jobs> {
       const timer = setTimeout(late, timeoutMs);
       const task: Task = {
         message: { name, args },
+        transfer,
         settle: (result) => {
           clearTimeout(timer);
           signal?.removeEventListener('abort', cancel);
@@ -88,7 +91,7 @@ export class WorkerPool<Served extends Jobs> {
       this.#waiting.delete(task);
       this.#busy.set(worker, task);
       task.worker = worker;
-      worker.postMessage(task.message);
+      worker.postMessage(task.message, task.transfer);
     }
   }
 
@@ -129,10 +132,11 @@ export class WorkerPool<Served extends Jobs> {
 export const bufferOf = (view: Uint8Array): Buffer => Buffer.from(view.buffer, view.byteOffset, view.length);
 
 /** The thread's side of a pool: call it once, in the entry file. */
-export function serveJobs(jobs: Jobs): void {
+export function serveJobs(jobs: Jobs, transferOf: (value: unknown) => ArrayBuffer[] = () => []): void {
   parentPort?.on('message', async ({ name, args }: Task['message']) => {
     try {
-      parentPort?.postMessage({ value: await jobs[name]?.(...args) });
+      const value = await jobs[name]?.(...args);
+      parentPort?.postMessage({ value }, transferOf(value));
     } catch (error) {
       const code = error instanceof JobError ? error.code : 'failed';
       parentPort?.postMessage({ error: error instanceof Error ? error.message : String(error), code });

@@ -1,8 +1,10 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { execute, folderWith, launch, printed, ROOT } from '../support/cli.js';
+import { blocksIn } from '../support/markdown.js';
+import { json, startUpstream } from '../support/upstream.js';
 
 const PATIENCE = 600_000;
 /** Installing needs the registry, by whatever way the developer's npm reaches it. */
@@ -36,14 +38,65 @@ async function healthOf(running) {
   return { health: JSON.parse(await get('/_prunewire/health')), page: await get('/_prunewire/') };
 }
 
-it('npm start works alone on a fresh clone', { timeout: PATIENCE }, async () => {
-  const clone = folderWith();
-  await must('git', ['clone', '-q', repository, clone]);
-  const running = launch('npm', ['start', '--', '--port', '0'], { cwd: clone, env, detached: true });
-  expect((await healthOf(running)).health.ready).toBe(true);
-  // The whole group, as Ctrl-C does: the shell that npm starts passes no signal on.
-  process.kill(-running.child.pid, 'SIGINT');
-  await running.done;
+describe('on a fresh clone, a new user can follow', () => {
+  let upstream;
+  let place;
+  let starting;
+  afterAll(async () => {
+    upstream.close();
+    // The whole group, as Ctrl-C does: the shell that npm starts passes no signal on.
+    process.kill(-starting.child.pid, 'SIGINT');
+    await starting.done;
+  });
+  beforeAll(async () => {
+    const [cwd, prefix] = [folderWith(), folderWith()];
+    await must('git', ['clone', '-q', repository, cwd]);
+    const sample = Object.values(JSON.parse(readFileSync(join(ROOT, 'examples/demo.json'), 'utf8'))).at(-1);
+    upstream = await startUpstream(json(sample));
+    // The agent is stood in for by a script that makes one request.
+    const agent = folderWith({ claude: '#!/bin/sh\ncurl -s https://api.github.com/repos/acme/widgets\n' });
+    chmodSync(join(agent, 'claude'), 0o755);
+    const settings = {
+      PRUNEWIRE_PORT: '0',
+      PRUNEWIRE_UPSTREAM_PROXY: 'none',
+      PRUNEWIRE_CONNECT_TO: upstream.connectTo.join(),
+      PRUNEWIRE_UPSTREAM_CA: upstream.caFile,
+    };
+    const PATH = [agent, join(prefix, 'bin'), process.env.PATH].join(delimiter);
+    place = { cwd, env: { ...env, ...settings, PATH, npm_config_prefix: prefix, PRUNEWIRE_HOME: folderWith() } };
+  });
+
+  it('the README', { timeout: PATIENCE }, async () => {
+    const [start, ...rest] = blocksIn('README.md', 'sh');
+    starting = launch('sh', ['-c', start], { ...place, detached: true });
+    const [, address] = await printed(starting, /listening on http:\/\/(\S+)/);
+    const outputs = [];
+    for (const block of rest) {
+      const result = await execute('sh', ['-ec', block.replaceAll('127.0.0.1:8787', address)], place);
+      expect(result.code, block + result.stderr).toBe(0);
+      outputs.push(result.stdout);
+    }
+    const [pruned, installed, whole] = outputs;
+    expect([JSON.parse(pruned)._pruned, JSON.parse(whole)._pruned]).toEqual([
+      expect.stringContaining(address),
+      undefined,
+    ]);
+    expect(installed).toMatch(/"_pruned".*Prunewire saved .* on 2 pruned responses/s);
+  });
+
+  it('the steps to a pack of their own', async () => {
+    const [steps] = blocksIn('docs/rules.md', 'sh');
+    // The sample comes through the proxy that is running, which is what sends the host's name to loopback.
+    const [, url] = /listening on (\S+)/.exec(starting.stdout);
+    const { stdout } = await execute(
+      'sh',
+      ['-ec', `eval "$(prunewire env --port ${new URL(url).port})"\n${steps}`],
+      place,
+    );
+    expect(stdout).toMatch(/acme\/orders +wins/);
+    const outcome = async () => (await fetch(`${url}/api.acme.test/v1/orders`)).headers.get('prunewire-status');
+    await expect.poll(outcome).toMatch(/^pruned; rule=acme\/noise/);
+  });
 });
 
 describe.each([

@@ -7,6 +7,7 @@ import { Authority } from '../../proxy/authority.ts';
 import { describeSummary, summarise } from '../../report/summary.ts';
 import { bundleFileIn, clientEnvironment } from '../client-environment.ts';
 import type { Invocation } from '../define.ts';
+import { tuneHeap } from '../heap.ts';
 import { ruleFoldersOf, totalsFolderOf } from '../home.ts';
 import { startProxyWith } from '../start.ts';
 import { warn } from '../terminal.ts';
@@ -32,6 +33,7 @@ function runCommand([command = '', ...args]: string[], env: NodeJS.ProcessEnv): 
 }
 
 export async function run({ settings, home, args }: Invocation): Promise<number> {
+  tuneHeap();
   const folder = mkdtempSync(join(tmpdir(), 'prunewire-'));
   const warnings = new Set<string>();
   let ending: number | NodeJS.Signals;

@@ -3,6 +3,7 @@ import { Authority } from '../../proxy/authority.ts';
 import { describeSummary, summarise } from '../../report/summary.ts';
 import { bundleFileIn, writeBundle } from '../client-environment.ts';
 import type { Invocation } from '../define.ts';
+import { tuneHeap } from '../heap.ts';
 import { ruleFoldersOf, totalsFolderOf } from '../home.ts';
 import { applyEnvLine, assignment, usersShell } from '../shells.ts';
 import { type Started, startProxyWith } from '../start.ts';
@@ -38,6 +39,7 @@ function printWelcome({ settings, home }: Invocation, { url, mounts }: Started):
 
 export async function serve(invocation: Invocation): Promise<undefined> {
   const { settings, home } = invocation;
+  tuneHeap();
   const authority = await authorityOf(invocation);
   try {
     writeBundle(home.state, authority.certificate, settings.upstreamCa);
