@@ -48,7 +48,7 @@ it("the README's before and after are the demo's", async () => {
 
 it('every setting is documented with its default, and every reason', () => {
   const settings = SETTING_ENTRIES.map(
-    ([name, { initial, about }]) => `| \`${flagOf(name)}\` | ${initial ? `\`${initial}\`` : ''} | ${about}`,
+    ([name, { initial, about }]) => `| \`${flagOf(name)}\` |${initial ? ` \`${initial}\`` : ''} | ${about}`,
   );
   const reasons = Object.entries(REASONS).map(([code, text]) => `| \`${code}\` | ${text} |`);
   expect([...settings, ...reasons].filter((row) => !read('docs/settings.md').includes(row))).toEqual([]);
