@@ -49,11 +49,11 @@ describe.each(WAYS)('by %s', (way) => {
     const kept = [
       'x-Lower',
       '\xe9',
-      'Set-Cookie',
+      'X-Twice',
       'a=1',
       'X-Big',
       'c'.repeat(30_000),
-      'Set-Cookie',
+      'X-Twice',
       'b=2',
       'Content-Length',
       '1',
