@@ -9,11 +9,13 @@ const world = useAcme();
 const rules = acmeRules().slice(1);
 
 it('exports what it promises, and importing it starts nothing', async () => {
-  const script = `const listeners = process.eventNames().length;
+  // Node 24 sets its own dispatcher as soon as node:http is imported, so it is a change of dispatcher that is looked for.
+  const script = `await import('node:http');
+    const state = () => [process.eventNames().length, globalThis[Symbol.for('undici.globalDispatcher.1')]];
+    const before = state();
     const names = Object.keys(await import('prunewire'));
     const busy = process.getActiveResourcesInfo().filter((name) => /Timeout|TCP|Port/.test(name));
-    const dispatcher = Symbol.for('undici.globalDispatcher.1') in globalThis;
-    console.log(names.join(), busy.length + process.eventNames().length - listeners, dispatcher)`;
+    console.log(names.join(), busy.length, state().some((value, at) => value !== before[at]))`;
   const { stdout } = await execute(process.execPath, ['--input-type=module', '-e', script], { cwd: ROOT });
   expect(stdout).toBe('builtInTools,prune,startProxy,wrapFetch 0 false\n');
 });
