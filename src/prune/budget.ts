@@ -95,29 +95,58 @@ function survey(bytes: Buffer): Survey {
 }
 
 /**
- * Cuts every table after the entry that takes it past `allowance` bytes. So one number cuts the outermost and the
+ * Cuts a table after the entry that takes it past `allowance` bytes. So one number cuts the outermost and the
  * heaviest lists first, and reaches a list inside an item only when that item is the last one left.
  */
-function tailsBeyond(tables: Table[], allowance: number): Splice[] {
-  return tables.flatMap((table) => {
-    const bytesUpTo = (count: number): number =>
-      table.reduce((sum, { start, ends }) => sum + (ends[count - 1] as number) - start, 0);
-    const total = table[0]?.ends.length ?? 0;
-    if (bytesUpTo(total) <= allowance) return [];
-    const count = bytesUpTo(1) > allowance ? 1 : greatest(1, total, (size) => bytesUpTo(size) <= allowance) + 1;
-    return bytesUpTo(total) - bytesUpTo(count) > CLAUSE_BYTES ? table.flatMap((list) => dropTail(list, count)) : [];
-  });
+function tailBeyond(table: Table, allowance: number): Splice[] {
+  const bytesUpTo = (count: number): number =>
+    table.reduce((sum, { start, ends }) => sum + (ends[count - 1] as number) - start, 0);
+  const total = table[0]?.ends.length ?? 0;
+  if (bytesUpTo(total) <= allowance) return [];
+  const count = bytesUpTo(1) > allowance ? 1 : greatest(1, total, (size) => bytesUpTo(size) <= allowance) + 1;
+  return bytesUpTo(total) - bytesUpTo(count) > CLAUSE_BYTES ? table.flatMap((list) => dropTail(list, count)) : [];
+}
+
+type Cuttable = { start: number } & ({ text: Span } | { table: Table; record: boolean });
+
+/** The splices for some parts, which are in order of start. Those inside a dropped tail are jumped over, unread. */
+function splicesOf(parts: Cuttable[], cut: (part: Cuttable) => Splice[]): Splice[] {
+  const splices: Splice[] = [];
+  /** The splices that lie ahead, the nearest last. */
+  const ahead: Splice[] = [];
+  for (let at = 0; at < parts.length; ) {
+    const part = parts[at] as Cuttable;
+    const next = ahead.at(-1);
+    if (next && part.start >= next.start) {
+      const from = at;
+      const inside = (count: number): boolean => (parts[from + count - 1] as Cuttable).start < next.end;
+      if (inside(1)) at += greatest(1, parts.length - from, inside);
+      ahead.pop();
+      continue;
+    }
+    for (const splice of cut(part).reverse()) {
+      splices.push(splice);
+      ahead.push(splice);
+    }
+    at++;
+  }
+  return splices;
 }
 
 /** Shortens long text, then drops items from the end, then fields, until `fits`. It may never do. */
 export function fitBudget(whole: Draft, fits: (draft: Draft) => boolean): Draft {
   const { bytes } = whole;
   const { texts, tables, records } = survey(bytes);
+  const parts: Cuttable[] = [
+    ...texts.map((text) => ({ start: text.start, text })),
+    ...tables.map((table) => ({ start: table[0]?.start ?? 0, table, record: false })),
+    ...records.map((table) => ({ start: table[0]?.start ?? 0, table, record: true })),
+  ].sort((a, b) => a.start - b.start);
   const render = (characters: number, items: number, fields: number): Draft => {
-    const shortened = texts.flatMap((span) =>
-      span.end - span.start > characters ? shorten(bytes, span, characters) : [],
-    );
-    const splices = [...tailsBeyond(tables, items), ...tailsBeyond(records, fields), ...shortened];
+    const splices = splicesOf(parts, (part) => {
+      if ('table' in part) return tailBeyond(part.table, part.record ? fields : items);
+      return part.text.end - part.start > characters ? shorten(bytes, part.text, characters) : [];
+    });
     const added = noLosses();
     return { bytes: applySplices(bytes, splices, added), losses: merged(whole.losses, added) };
   };

@@ -84,7 +84,7 @@ export class Plan implements Machine {
     const state = this.#states[number] as State;
     const key = this.#graph.fold(rawKey);
     let kind = state.keys.has(key) ? `=${key}` : '';
-    if (kind === '') for (const glob of state.globs) kind += accepts(glob.segment, key) ? '1' : '0';
+    if (kind === '') for (const glob of state.globs) if (accepts(glob.segment, key)) kind += `${glob.id},`;
     const verdict = state.verdicts.get(kind) ?? this.#advance(state, key);
     state.verdicts.set(kind, verdict);
     return number === 0 && rawKey === MARKER_KEY ? verdict | MARKED : verdict;
