@@ -115,7 +115,7 @@ export class Exchange {
     const body = hasBody(request)
       ? await uploadOf(request, ruled && !settings.dryRun, this.#lease, settings)
       : undefined;
-    if (this.#response.destroyed) throw new Problem('cancelled', 'The client left.');
+    if (this.#response.destroyed) throw Problem.clientLeft();
     const headers = upstreamHeaders(request.rawHeaders, this.#variant);
     this.#call = upstream.send({ target, method: request.method as string, headers, body });
     return this.#call;

@@ -28,7 +28,7 @@ export async function queryOriginal(body: Buffer, filter: string, limits: JobLim
   } catch (error) {
     if (!(error instanceof JobError)) throw error;
     if (error.code === 'failed') throw new Problem('bad-filter', `The jq filter failed: ${error.message}`);
-    if (error.code === 'cancelled') throw new Problem('cancelled', 'The client left.');
+    if (error.code === 'cancelled') throw Problem.clientLeft();
     throw new Problem('filter-too-costly', `The jq filter was stopped: ${error.message}. Use a simpler one.`);
   }
 }

@@ -4,19 +4,16 @@ import { bufferOf, serveJobs } from '../workers/pool.ts';
 import type { Job } from './job.ts';
 import { type Delivery, type Performed, perform, performWithin } from './perform.ts';
 
-async function performHere(bytes: Buffer, job: Job, delivery: Delivery): Promise<Performed> {
-  if (!job.budget) return perform(bytes, job, delivery);
-  const { maxTokens } = job.budget;
-  const { fitsTokens, MAX_TOKEN_CHARS } = await import('../workers/tokens.ts');
-  // A body that is far too long is not even decoded.
-  const fits = (body: Buffer): boolean =>
-    body.length <= maxTokens * MAX_TOKEN_CHARS && fitsTokens(body.toString(), maxTokens);
-  return performWithin(bytes, job, delivery, fits);
-}
-
 const jobs = {
-  perform(view: Uint8Array, job: Job, delivery: Delivery): Promise<Performed> {
-    return performHere(bufferOf(view), job, delivery);
+  async perform(view: Uint8Array, job: Job, delivery: Delivery): Promise<Performed> {
+    const bytes = bufferOf(view);
+    if (!job.budget) return perform(bytes, job, delivery);
+    const { maxTokens } = job.budget;
+    const { fitsTokens, MAX_TOKEN_CHARS } = await import('../workers/tokens.ts');
+    // A body that is far too long is not even decoded.
+    const fits = (body: Buffer): boolean =>
+      body.length <= maxTokens * MAX_TOKEN_CHARS && fitsTokens(body.toString(), maxTokens);
+    return performWithin(bytes, job, delivery, fits);
   },
   annotate(original: Uint8Array, pruned: Uint8Array, spec: PlanSpec, extent: Extent): Annotated {
     return annotate(bufferOf(original), bufferOf(pruned), new Plan(spec), extent);

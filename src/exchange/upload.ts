@@ -60,7 +60,7 @@ function gather(request: IncomingMessage, lease: Lease, limits: UploadLimits): P
       else if (admit(chunk.length) && length > SMALL_WRITE)
         stop(new Problem('busy', 'The buffers are full. Nothing was sent; try again.'));
     };
-    const onClose = (): void => stop(new Problem('cancelled', 'The client left.'));
+    const onClose = (): void => stop(Problem.clientLeft());
     // An upload of unknown length may be a stream, whose sender waits for answers.
     const timer = request.headers['content-length'] ? undefined : setTimeout(stop, limits.bufferTimeout);
     request.on('data', onData).on('end', stop).on('close', onClose);

@@ -40,6 +40,10 @@ export class Problem extends Error {
     this.extensions = extensions;
   }
 
+  static clientLeft(): Problem {
+    return new Problem('cancelled', 'The client left.');
+  }
+
   static from(error: unknown): Problem {
     return error instanceof Problem ? error : new Problem('internal', `Prunewire failed: ${(error as Error).message}`);
   }

@@ -45,7 +45,7 @@ export async function writePaced(response: ServerResponse, chunks: Buffer[]): Pr
     for (const chunk of chunks) for (let at = 0; at < chunk.length; at += SLICE) yield chunk.subarray(at, at + SLICE);
   }
   await pipeline(slices, response, { end: false }).catch(() => {
-    throw new Problem('cancelled', 'The client left.');
+    throw Problem.clientLeft();
   });
 }
 

@@ -128,7 +128,7 @@ export class Tunnel {
   async #open({ host }: Origin): Promise<TLSSocket> {
     const { authority, clientTimeout, services, trustAdvice } = this.#parts;
     const secureContext = await authority.contextFor(host);
-    if (this.#socket.destroyed) throw new Problem('cancelled', 'The client left.');
+    if (this.#socket.destroyed) throw Problem.clientLeft();
     const socket = new TLSSocket(this.#socket, { isServer: true, secureContext, ALPNProtocols: ['http/1.1'] });
     let timedOut = false;
     const timer = setTimeout(() => {

@@ -43,7 +43,7 @@ export async function relayWebSocket(
     refuseSocket(near, problem);
   };
   const closed = near.closed ? undefined : new Promise((resolve) => near.once('close', resolve));
-  near.once('end', () => fail(new Problem('cancelled', 'The client left.')));
+  near.once('end', () => fail(Problem.clientLeft()));
 
   let far: Socket | undefined;
   try {

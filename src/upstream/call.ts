@@ -54,7 +54,7 @@ export class Call implements Dispatcher.DispatchHandler {
   /** Stops the request, unless it has ended. Whoever is waiting gets `problem`. */
   cancel(problem?: Problem): void {
     if (this.#trailers || this.#problem) return;
-    const reason = problem ?? new Problem('cancelled', 'The client left.');
+    const reason = problem ?? Problem.clientLeft();
     this.#fail(reason);
     this.#abort?.(reason);
   }

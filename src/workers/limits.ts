@@ -6,5 +6,3 @@ export const JQ_MAX_MEMORY_BYTES = 1024 * MIB;
 export const JQ_MAX_OUTPUT_BYTES = 64 * MIB;
 /** The filter is copied onto jq's small, unguarded stack. */
 export const JQ_MAX_FILTER_BYTES = 16 * 1024;
-/** A deadline for callers that have none of their own. */
-export const JQ_TIMEOUT_MS = 20_000;
