@@ -3,7 +3,6 @@ version: 1
 name: asana
 hosts: app.asana.com
 openTls: false
-yields: true
 basePaths: /api/1.0
 links: next_page.uri
 fieldParams: [opt_fields, opt_expand]

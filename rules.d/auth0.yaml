@@ -3,7 +3,6 @@ version: 1
 name: auth0
 hosts: ["*.auth0.com", "*.auth0app.com"]
 openTls: false
-yields: true
 
 shapes:
   pictures: [picture, picture_large, identities.profileData.picture]

@@ -3,7 +3,6 @@
 version: 1
 name: aws
 openTls: false
-yields: true
 
 shapes:
   # An interface's own addresses are also the first of its `PrivateIpAddresses`, whose `PrivateIpAddress` stays.

@@ -5,7 +5,6 @@ name: azure-devops
 # The site shares these hosts, so every rule is scoped to /_apis.
 hosts: [dev.azure.com, "*.dev.azure.com", "*.visualstudio.com"]
 openTls: false
-yields: true
 
 shapes:
   pictures: ["**": [imageUrl, _links.avatar, _links.badge]]

@@ -3,7 +3,6 @@ version: 1
 name: azure-resource-manager
 hosts: [management.azure.com, "*.management.azure.com", management.usgovcloudapi.net, management.chinacloudapi.cn]
 openTls: false
-yields: true
 links: nextLink
 
 # The API wraps a list in `value` and a resource's fields in `properties`. `az` does neither, so these paths start at

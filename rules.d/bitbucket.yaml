@@ -4,7 +4,6 @@ version: 1
 name: bitbucket
 hosts: [api.bitbucket.org]
 openTls: false
-yields: true
 links: [next, previous]
 
 shapes:

@@ -3,7 +3,6 @@ version: 1
 name: buildkite
 hosts: [api.buildkite.com]
 openTls: false
-yields: true
 
 shapes:
   noise: ["**": [avatar_url, badge_url, step.signature, steps.signature]]

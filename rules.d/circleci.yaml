@@ -4,7 +4,6 @@ name: circleci
 # The site shares this host, so every rule is scoped to /api.
 hosts: [circleci.com]
 openTls: false
-yields: true
 
 shapes:
   # Users choose the keys of parameters, and a project's `branches` are keyed by their names.

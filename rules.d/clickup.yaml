@@ -3,7 +3,6 @@ version: 1
 name: clickup
 hosts: api.clickup.com
 openTls: false
-yields: true
 
 shapes:
   pictures: ["**": [profilePicture, avatar, attachments.thumbnail_*]]

@@ -3,7 +3,6 @@ version: 1
 name: cloudflare
 hosts: [api.cloudflare.com, api.fed.cloudflare.com]
 openTls: false
-yields: true
 basePaths: /client/v4
 
 shapes:

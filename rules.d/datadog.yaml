@@ -7,7 +7,6 @@ hosts: [api.datadoghq.com, api.us3.datadoghq.com, api.us5.datadoghq.com, api.ap1
   us3.datadoghq.com, us5.datadoghq.com, ap1.datadoghq.com, ap2.datadoghq.com, uk1.datadoghq.com, app.datadoghq.eu,
   app.ddog-gov.com, us2.ddog-gov.com]
 openTls: false
-yields: true
 links: [links: [next, prev]]
 
 shapes:

@@ -5,7 +5,6 @@ version: 1
 name: discord
 hosts: [discord.com, discordapp.com, canary.discord.com, ptb.discord.com]
 openTls: false
-yields: true
 
 shapes:
   # A picture is given as a hash, and each `proxy_*` is a cached copy of the link beside it.

@@ -4,7 +4,6 @@
 version: 1
 name: docker-engine
 openTls: false
-yields: true
 
 shapes:
   # Users choose these keys, and in some the key alone is the data, as in `"80/tcp": null`.

@@ -4,7 +4,6 @@ version: 1
 name: figma
 hosts: [api.figma.com, api.figma-gov.com]
 openTls: false
-yields: true
 links: [pagination.next_page, pagination.prev_page]
 
 shapes:

@@ -5,7 +5,6 @@ name: gitea
 # The site shares these hosts, so every rule is scoped to /api/v1.
 hosts: [gitea.com, codeberg.org, code.forgejo.org]
 openTls: false
-yields: true
 # The server puts no-transform on every response, whatever it holds.
 ignoreNoTransform: true
 

@@ -6,7 +6,6 @@ version: 1
 name: gmail
 hosts: [gmail.googleapis.com, www.googleapis.com]
 openTls: false
-yields: true
 
 shapes:
   # A part's own headers stay too, since they give its character set.

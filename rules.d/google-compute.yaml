@@ -3,7 +3,6 @@ version: 1
 name: google-compute
 hosts: [compute.googleapis.com, compute.mtls.googleapis.com, "compute.*.rep.googleapis.com", www.googleapis.com]
 openTls: false
-yields: true
 
 shapes:
   # The keys that Secure Boot trusts, in base64.

@@ -4,7 +4,6 @@ version: 1
 name: google-docs
 hosts: [docs.googleapis.com]
 openTls: false
-yields: true
 
 rules:
   # Styling stays at this level, because it is written back when a document is copied.

@@ -4,7 +4,6 @@ version: 1
 name: grafana
 hosts: ["*.grafana.net", "*.grafana.azure.com"]
 openTls: false
-yields: true
 
 shapes:
   pictures: [typeLogoUrl, avatarUrl, "*.avatarUrl"]

@@ -3,7 +3,6 @@ version: 1
 name: hubspot
 hosts: [api.hubapi.com, api-eu1.hubapi.com, api.hubspot.com, api-eu1.hubspot.com]
 openTls: false
-yields: true
 links: paging.*.link
 fieldParams: [property, propertiesWithHistory]
 

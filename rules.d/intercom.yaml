@@ -3,7 +3,6 @@ version: 1
 name: intercom
 hosts: [api.intercom.io, api.eu.intercom.io, api.au.intercom.io]
 openTls: false
-yields: true
 
 shapes:
   # A contact names its tags, notes and companies by id, each with a link to the API.

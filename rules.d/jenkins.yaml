@@ -2,7 +2,6 @@
 version: 1
 name: jenkins
 openTls: false
-yields: true
 fieldParams: [tree]
 
 shapes:

@@ -4,7 +4,6 @@ version: 1
 name: nvd
 hosts: [services.nvd.nist.gov]
 openTls: false
-yields: true
 basePaths: [/rest/json]
 
 rules:

@@ -3,7 +3,6 @@ version: 1
 name: okta
 hosts: ["*.okta.com", "*.oktapreview.com", "*.okta-emea.com", "*.okta-gov.com", "*.okta.mil"]
 openTls: false
-yields: true
 links: _links.next.href
 
 shapes:

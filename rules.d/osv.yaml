@@ -4,7 +4,6 @@ version: 1
 name: osv
 hosts: [api.osv.dev]
 openTls: false
-yields: true
 
 shapes:
   # Hashes of the lines and functions that a fix changed, for a scanner of source code.

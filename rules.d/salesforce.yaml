@@ -3,7 +3,6 @@ version: 1
 name: salesforce
 hosts: ["*.salesforce.com", "*.salesforce.mil", "*.sfcrmproducts.cn"]
 openTls: false
-yields: true
 links: nextRecordsUrl
 
 shapes:

@@ -3,7 +3,6 @@ version: 1
 name: servicenow
 hosts: ["*.service-now.com", "*.servicenowservices.com"]
 openTls: false
-yields: true
 fieldParams: sysparm_fields
 
 shapes:

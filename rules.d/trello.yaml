@@ -3,7 +3,6 @@ version: 1
 name: trello
 hosts: [api.trello.com, trello.com]
 openTls: false
-yields: true
 fieldParams: [action_fields, attachment_fields, board_fields, card_fields, checkItem_fields, checklist_fields,
   list_fields, member_fields, memberCreator_fields, organization_fields]
 

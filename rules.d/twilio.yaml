@@ -4,7 +4,6 @@ version: 1
 name: twilio
 hosts: ["*.twilio.com"]
 openTls: false
-yields: true
 links: [meta: [url, first_page_url, next_page_url, previous_page_url]]
 
 shapes:

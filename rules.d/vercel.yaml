@@ -3,7 +3,6 @@ version: 1
 name: vercel
 hosts: api.vercel.com
 openTls: false
-yields: true
 
 shapes:
   pictures: [avatar, creator.avatar, user.avatar, teams.avatar, team.avatar, members.avatar]

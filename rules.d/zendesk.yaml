@@ -3,7 +3,6 @@ version: 1
 name: zendesk
 hosts: "*.zendesk.com"
 openTls: false
-yields: true
 links: [next_page, previous_page, links: [next, prev], after_url, before_url]
 
 # Any response may carry other resources beside its own (`?include=users`), and a search's `results` mix them, so these

@@ -23,10 +23,9 @@ const shapeSize = ({ rule }: Match): number => Object.keys(rule.definition.match
 const conditionsOf = (match: Match): number =>
   Object.keys(match.rule.definition.match.query ?? {}).length + (match.by === 'path' ? 0 : shapeSize(match));
 
-/** Rules that yield come last. Then the path decides, a query to match, the level, more conditions, the later layer. */
-export function bySpecificity(a: Match, b: Match): number {
+/** The path decides, then a query to match, the level, more conditions, the later layer. */
+function bySpecificity(a: Match, b: Match): number {
   return (
-    Number(a.rule.yields) - Number(b.rule.yields) ||
     (b.route?.specificity ?? 0) - (a.route?.specificity ?? 0) ||
     Number(Boolean(b.rule.definition.match.query)) - Number(Boolean(a.rule.definition.match.query)) ||
     Number(b.rule.level === 'lean') - Number(a.rule.level === 'lean') ||
@@ -35,6 +34,13 @@ export function bySpecificity(a: Match, b: Match): number {
     shapeSize(b) - shapeSize(a) ||
     a.rule.pack.rules.indexOf(a.rule) - b.rule.pack.rules.indexOf(b.rule)
   );
+}
+
+/** The user's rules come before the built-in ones. But one for a whole host was not written for the files on it. */
+export function ranked(matches: Match[]): Match[] {
+  matches.sort(bySpecificity);
+  if (matches.some(({ rule }) => rule.builtIn && rule.definition.raw)) return matches;
+  return matches.sort((a, b) => Number(a.rule.builtIn) - Number(b.rule.builtIn));
 }
 
 /** A pack's routes, each filed under its last literal segment, so that a request meets few of them. */
@@ -88,9 +94,9 @@ function matchSegments(pack: Pack, whole: string[]): Match[] {
   }
   const segments = belowBase(pack, whole);
   const matches = index.find(segments);
-  if (segments === whole || !pack.rules.some(({ yields }) => yields)) return matches;
+  if (segments === whole || pack.rules.every(({ builtIn }) => builtIn)) return matches;
   // A user's rule may spell out a base path that only the built-in pack of the same name declares.
-  return [...matches, ...index.find(whole).filter(({ rule }) => !rule.yields)];
+  return [...matches, ...index.find(whole).filter(({ rule }) => !rule.builtIn)];
 }
 
 function hasQuery(path: string, query: Record<string, string[]>): boolean {
@@ -101,7 +107,7 @@ function hasQuery(path: string, query: Record<string, string[]>): boolean {
 }
 
 /**
- * The rules of some packs that match a request, most specific first. A method other than GET matches only where some
+ * The rules of some packs that match a request, the best first. A method other than GET matches only where some
  * rule names it. That shows the request to be a read, so the `safe` rules then stand behind that rule, as for GET.
  */
 export function matchPath(packs: Pack[], path: string, method: string, level: Level): Match[] {
@@ -119,5 +125,5 @@ export function matchPath(packs: Pack[], path: string, method: string, level: Le
     }
   }
   if (!read) return [];
-  return matches.sort(bySpecificity).filter(({ rule }, at) => matches.findIndex((each) => each.rule === rule) === at);
+  return ranked(matches).filter(({ rule }, at) => matches.findIndex((each) => each.rule === rule) === at);
 }

@@ -49,13 +49,14 @@ function mergePack(parts: Part[], notices: string[], make: RuleMaker): Pack {
     credential: keyed?.credential && { ...keyed.credential, hosts: keyed.hosts },
     rules: [],
   };
-  const allShapes = Object.assign({}, ...definitions.map(({ shapes }) => shapes));
   const revision = parts.map(({ digest }) => digest).join('');
   const rules = new Map<string, Rule>();
-  for (const { file, order, definition: part } of parts) {
-    const { yields = false } = part;
+  for (const { file, layer, order, definition: part } of parts) {
+    const builtIn = layer === 'built-in';
     // A user's pack of the same name may have a shape of the same name, and mean something else by it.
-    const context = { pack, file, order, yields, shapes: yields ? part.shapes : allShapes, revision };
+    const known = builtIn ? parts.filter((each) => each.layer === layer) : parts;
+    const shapes = Object.assign({}, ...known.map(({ definition }) => definition.shapes));
+    const context = { pack, file, order, builtIn, shapes, revision };
     for (const definition of part.rules) {
       const { id, disabled } = definition;
       if (!disabled) rules.set(id, make(definition, context));

@@ -3,7 +3,7 @@ import { type Origin, parseTarget, type Target } from '../http/target.ts';
 import { ClientTable } from './clients.ts';
 import type { PackFile } from './files.ts';
 import { entriesFor } from './hosts.ts';
-import { allowedAt, bySpecificity, type Match, matchesAny, matchPath } from './matching.ts';
+import { allowedAt, type Match, matchesAny, matchPath, ranked } from './matching.ts';
 import { cutsHard, type Level, mergePacks, type Pack } from './packs.ts';
 import type { Rule } from './rule.ts';
 
@@ -59,15 +59,15 @@ export class RuleSet {
     };
   }
 
-  /** The rules that match a request, most specific first. */
+  /** The rules that match a request, the best first. */
   matchUrl(target: Target, method: string, level: Level): Match[] {
     return matchPath(this.packsFor(target), target.path, method, level);
   }
 
   matchTool(tool: string, level: Level): Match[] {
     this.#byTool ??= this.#matching('tool');
-    return this.#byTool.filter(
-      ({ rule }) => allowedAt(level, rule) && matchesAny(rule.definition.match.tool ?? [], tool),
+    return ranked(
+      this.#byTool.filter(({ rule }) => allowedAt(level, rule) && matchesAny(rule.definition.match.tool ?? [], tool)),
     );
   }
 
@@ -80,12 +80,12 @@ export class RuleSet {
   }
 
   #findUnknown(level: Level): Match[] {
-    const matches = this.#matching('shape').filter(({ rule }) => allowedAt(level, rule));
+    const matches = ranked(this.#matching('shape').filter(({ rule }) => allowedAt(level, rule)));
     return cutsHard(level) && this.fallback ? [...matches, { rule: this.fallback, by: 'fallback' }] : matches;
   }
 
   #matching(by: 'shape' | 'tool'): Match[] {
     const rules = this.packs.flatMap((pack) => pack.rules.filter(({ definition }) => definition.match[by]));
-    return rules.map((rule) => ({ rule, by })).sort(bySpecificity);
+    return rules.map((rule) => ({ rule, by }));
   }
 }

@@ -55,11 +55,7 @@ export interface RuleContext {
   file: string;
   /** Later layers have higher numbers, and win ties. */
   order: number;
-  /**
-   * Any other file's rule that matches comes first. A built-in pack says so if users may have written their own for
-   * the API before it existed.
-   */
-  yields: boolean;
+  builtIn: boolean;
   shapes: Record<string, string[]>;
   /** Changes whenever a file of the pack does. */
   revision: string;
@@ -106,7 +102,7 @@ export class Rule implements Cutting {
   readonly pack: Pack;
   readonly file: string;
   readonly order: number;
-  readonly yields: boolean;
+  readonly builtIn: boolean;
   readonly level: 'safe' | 'lean';
   readonly definition: RuleDefinition;
   readonly #context: RuleContext;
@@ -120,7 +116,7 @@ export class Rule implements Cutting {
     this.pack = context.pack;
     this.file = context.file;
     this.order = context.order;
-    this.yields = context.yields;
+    this.builtIn = context.builtIn;
     this.level = definition.level;
     this.definition = definition;
     this.#context = context;

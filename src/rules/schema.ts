@@ -170,10 +170,8 @@ export const packSchema = strict({
     .describe(
       "Whether the proxy opens TLS for all of the pack's hosts so far. Without it, this file's hosts are opened",
     ),
-  yields: z
-    .boolean()
-    .optional()
-    .describe("Other files' rules come before this file's, and their shapes do not replace its shapes"),
+  // It does nothing, but packs that users have stored may say it.
+  yields: z.boolean().optional(),
   basePaths: many(urlPath).default([]).describe('Prefixes that may stand before every path, such as /api/v3'),
   pathAliases: z
     .record(urlPath, urlPath)
@@ -199,7 +197,7 @@ export const packSchema = strict({
   rules: many(rule).default([]),
   clients: many(client).default([]),
   commands: many(command).default([]).describe("Shell commands, for an agent's hook"),
-}).meta({ title: 'Prunewire rule pack' });
+});
 
 export type PackDefinition = z.output<typeof packSchema>;
 export type RuleDefinition = z.output<typeof rule>;
@@ -207,4 +205,8 @@ export type ClientDefinition = z.output<typeof client>;
 export type CommandDefinition = z.output<typeof command>;
 export type CredentialDefinition = z.output<typeof credential>;
 
-export const packJsonSchema = (): object => z.toJSONSchema(packSchema, { io: 'input', target: 'draft-7' });
+export const packJsonSchema = (): object =>
+  z.toJSONSchema(packSchema.omit({ yields: true }).meta({ title: 'Prunewire rule pack' }), {
+    io: 'input',
+    target: 'draft-7',
+  });

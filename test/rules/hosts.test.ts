@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseTarget } from '../../src/http/target.ts';
 import { loadRules } from '../../src/rules/load.ts';
@@ -46,7 +45,7 @@ it('says in list, explain and trust which hosts are opened', async () => {
   expect(trust.stdout).toContain('opens TLS for api.vercel.com');
 });
 
-describe("a user's pack for an API whose built-in pack yields", () => {
+describe("a user's pack for an API that has a built-in one", () => {
   it.each(['zendesk', 'mine'])('comes first under the name %s', async (name) => {
     const own = '[{id: all, drop: a}, {id: mine, level: lean, match: {path: /api/v2/groups}, drop: b}]';
     const rules = await load([`name: ${name}\nhosts: acme.zendesk.com\nrules: ${own}`]);
@@ -56,21 +55,26 @@ describe("a user's pack for an API whose built-in pack yields", () => {
     expect(winners('/api/v2/groups')[0]).toBe(`${name}/mine`);
     expect(opened(rules, ['acme.zendesk.com', 'other.zendesk.com'])).toEqual(['acme.zendesk.com']);
   });
-});
 
-describe('a built-in pack that was released', () => {
-  it('does not yield, and every other that has hosts does', async () => {
-    const released = readFileSync('test/released/interfaces/751a9c5.json', 'utf8');
-    const packs = (await load([])).packs.filter(({ hosts }) => hosts.length > 0);
-    const yielding = packs.filter(({ rules }) => rules.some(({ yields }) => yields));
-    const added = packs.filter(({ name }) => !released.includes(`"${name}/`));
-    expect(yielding.map(({ name }) => name)).toEqual(added.map(({ name }) => name));
+  const first = (rules, url) => rules.matchUrl(parseTarget(url), 'GET', 'lean')[0].rule;
+
+  it.each(['', 'yields: true\n'])('comes first with a host-wide rule, but not for files: %j', async (extra) => {
+    const rules = await load([`name: mine\nhosts: api.github.com\n${extra}rules: {id: all, drop: a}`]);
+    expect(first(rules, 'https://api.github.com/repos/acme/kiln/issues').name).toBe('mine/all');
+    expect(first(rules, 'https://api.github.com/repos/acme/kiln/git/blobs/1a').pack.name).toBe('github');
   });
 
-  it("ranks a user's rules by how specific they are, and takes the user's shapes, even with TLS closed", async () => {
-    const rules = await load(['name: shopify\nshapes: {customer: [id]}\nrules: [{id: mine, level: lean, drop: a}]']);
-    const [first] = rules.matchUrl(parseTarget('https://acme.myshopify.com/admin/api/orders.json'), 'GET', 'lean');
-    expect([first.rule.name, first.rule.spec.shapes.customer]).toEqual(['shopify/orders', ['id']]);
+  it('comes first for files too where it names their path', async () => {
+    const rule = '{id: blob, match: {path: /repos/:owner/:repo/git/blobs/:sha}, level: lean, drop: a}';
+    const rules = await load([`name: github\nrules: ${rule}`]);
+    expect(first(rules, 'https://api.github.com/repos/acme/kiln/git/blobs/1a').name).toBe('github/blob');
+  });
+
+  it('has its shapes to itself', async () => {
+    const url = 'https://acme.myshopify.com/admin/api/orders.json';
+    const [usual, rules] = await Promise.all([load([]), load(['name: shopify\nshapes: {customer: [id]}'])]);
+    expect(first(usual, url).spec.shapes.customer).not.toEqual(['id']);
+    expect(first(rules, url).spec).toEqual(first(usual, url).spec);
   });
 });
 
