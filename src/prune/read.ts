@@ -25,7 +25,10 @@ export interface Listener {
 /** Where the last value of a document ends. */
 export const contentEnd = (bytes: Buffer): number => spaceBefore(bytes, bytes.length);
 
-/** Reads valid JSON or JSON Lines, and keeps nothing of it. */
+/**
+ * Reads valid JSON or JSON Lines, and keeps nothing of it. The scanner tells of a value only once it has ended, and
+ * cannot skip. This is for work that must know what it is inside of, such as editing in one pass.
+ */
 export function read(bytes: Buffer, listener: Listener): void {
   const view = viewOf(bytes);
   const limit = contentEnd(bytes);

@@ -117,8 +117,8 @@ export class Call implements Dispatcher.DispatchHandler {
     });
   }
 
-  // These are undici's lower-level callbacks. The newer ones also fold every response's headers into an object, which
-  // cost a tenth of a small request.
+  // undici deprecates these callbacks, but its newer ones also fold every response's headers into an object that we do
+  // not use. For a small response with 24 headers, a call then took 44 µs of CPU instead of 31.
   onConnect(abort: (reason: Error) => void): void {
     this.#abort = abort;
     if (this.#problem) abort(this.#problem);

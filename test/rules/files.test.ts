@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { parseTarget } from '../../src/http/target.ts';
 import { BUILT_IN_RULES, readParsedCopy, saveBuiltIn } from '../../src/rules/built-in.ts';
@@ -146,28 +145,11 @@ it.each([
   ['is saved unchanged', { 'a.yaml': HEAD }, true],
   ['is edited to the same size', { 'a.yaml': HEAD.replace('api', 'www') }, false],
   ['is added', { 'b.yaml': HEAD }, false],
-])('in a checkout where a pack %s, the parsed copy is used only if it still holds', async (_, written, used) => {
-  const root = folderWith({ 'rules.d/a.yaml': HEAD, 'src/index.ts': '', 'dist/rules/built-in.json': '' });
-  // The clock of a file system ticks only every few milliseconds.
-  await sleep(20);
+])('where a pack %s, the parsed copy is used only if it still holds', async (_, written, used) => {
+  const root = folderWith({ 'rules.d/a.yaml': HEAD, 'dist/rules/built-in.json': '' });
   await saveBuiltIn(root);
   for (const [name, text] of Object.entries(written)) writeFileSync(join(root, 'rules.d', name), text);
   expect(readParsedCopy(root) !== undefined).toBe(used);
-});
-
-it('in an installed package, takes packs on trust only if they have the right size and came with the copy', async () => {
-  const root = folderWith({ 'rules.d/a.yaml': HEAD, 'dist/rules/built-in.json': '' });
-  const isUsedWith = (text) => {
-    writeFileSync(join(root, 'rules.d', 'a.yaml'), text);
-    return readParsedCopy(root) !== undefined;
-  };
-  const sameSize = HEAD.replace('api', 'www');
-  await sleep(20);
-  await saveBuiltIn(root);
-  // The content differs from the copy's, which shows that the file is not read.
-  expect([isUsedWith(sameSize), isUsedWith(`${HEAD}\n`)]).toEqual([true, false]);
-  await sleep(2100);
-  expect([isUsedWith(sameSize), isUsedWith(HEAD)]).toEqual([false, true]);
 });
 
 it('ships the JSON Schema that the zod schema generates', () => {

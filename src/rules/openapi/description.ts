@@ -30,8 +30,8 @@ const METHODS = ['get', 'post', 'put', 'patch', 'delete'];
 function parse(name: string, bytes: Buffer): unknown {
   const text = new TextDecoder().decode(bytes);
   try {
-    // The parser that reads packs knows where each fault is, but is many times slower, and refuses repeated keys,
-    // which vendors' files have.
+    // Not the parser that reads packs. That one knows the line of every value, but on a description of 4 MB it took
+    // eight times the CPU and twice the memory, and vendors' files are up to ten times as large.
     return /^\s*\{\s*"/.test(text) ? JSON.parse(text) : load(text, { json: true });
   } catch (error) {
     throw new UsageError(`${name} is neither JSON nor YAML in UTF-8: ${(error as Error).message.split('\n')[0]}`);
