@@ -25,7 +25,8 @@ const { output } = await build({
 
 // For src/app/lazy-modules.ts: all that the library can load. It can start the proxy and the tools, so theirs too.
 const chunks = new Map(output.map((chunk) => [chunk.fileName, chunk]));
-const reached = new Set(['index.js']);
+// The bundler does not see unbash, which is loaded by `require`.
+const reached = new Set(['index.js', 'unbash']);
 for (const name of reached) {
   const { imports = [], dynamicImports = [] } = chunks.get(name) ?? {};
   for (const each of [...imports, ...dynamicImports]) reached.add(each);

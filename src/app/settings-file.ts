@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { expandHome } from '../client-setup/configured-roots.ts';
 import { parseYamlFile, suggesting } from '../rules/yaml-file.ts';
 import type { SettingsLayer } from './resolve-settings.ts';
 import { flagOf, SETTING_ENTRIES, SETTINGS } from './settings.ts';
@@ -19,7 +19,7 @@ const schema = z.strictObject(shape, suggesting(Object.keys(shape)));
 /** The settings file as a layer. Its keys are the flags' names, and its paths are relative to itself. */
 export function readSettingsFile(file: string): SettingsLayer {
   const parsed = parseYamlFile(file, readFileSync(file), schema);
-  const anchor = (path: string): string => resolve(dirname(file), path.replace(/^~(?=[\\/])/, homedir()));
+  const anchor = (path: string): string => resolve(dirname(file), expandHome(path));
   return (name) => {
     const typed = parsed?.value[flagOf(name)];
     if (!parsed || !typed) return undefined;

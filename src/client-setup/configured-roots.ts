@@ -6,7 +6,7 @@ import type { Environment } from './environment.ts';
 import { textsAt } from './files.ts';
 
 const inHome = (...names: string[]): string => join(homedir(), ...names);
-const expandHome = (path: string): string => path.replace(/^~(?=[\\/])/, homedir());
+export const expandHome = (path: string): string => path.replace(/^~(?=[\\/])/, () => homedir());
 
 /** The folder in which to look for a project's settings. If ours has been deleted, it is the root, which is in no project. */
 function workingFolder(): string {

@@ -1,5 +1,9 @@
 // Reads a shell command line into lists of words. Nothing is run.
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { createRequire } from 'node:module';
+import type { Command, Redirection, SyntaxNode, Word, WordPart } from 'unbash';
+
+// Every hook waits for this, and `require` loads it in less than half the time that `import` takes.
+const { forEachChild, parse }: typeof import('unbash') = createRequire(import.meta.url)('unbash');
 
 /** Stands for what only the shell could know, such as the value of a variable. It can be a host's name, too. */
 export const UNKNOWN = 'unknown.invalid';

@@ -203,6 +203,15 @@ describe('data', () => {
     'svn log --diff',
     'heroku config',
     'conda env export',
+    'for f in a b; do sed -n 1,9p "$f"; done',
+    'ssh host.test "cd /etc && sort hosts"',
+    'ssh host.test <<EOF\nsort hosts\nEOF',
+    'gcloud compute ssh web --command="sort hosts"',
+    'docker run --entrypoint=sort acme/web hosts',
+    String.raw`C:\tools\jq.exe . a`,
+    'sort "never closed',
+    'foreach ($f in ls) { Get-Content $f }',
+    `sort ${'"$(a '.repeat(200)}`,
   ])('is what `%s` prints', (command) => {
     expect(isViewer(command)).toBe(true);
   });
@@ -218,6 +227,7 @@ describe('data', () => {
     'docker logs --tail 500 web',
     'kubectl get pods -o json',
     'git log --oneline',
+    'make # and then; sort it',
     'docker logs --tail 500 shop.web',
     'tar -xvf a.tar',
     'gzip -tv a.gz',

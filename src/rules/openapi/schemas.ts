@@ -3,7 +3,7 @@ import { unescape as unescapeUri } from 'node:querystring';
 /** A mapping in a description. Vendors' files are often slightly off, so nothing about its values is taken on trust. */
 export type Mapping = Record<string, unknown>;
 
-export const isMapping = (value: unknown): value is Mapping =>
+const isMapping = (value: unknown): value is Mapping =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const mappingOf = (value: unknown): Mapping => (isMapping(value) ? value : {});

@@ -1,11 +1,16 @@
 // Tells from a command line what kind of output it prints. Each entry of a table is a series of words, where `a|b` is
 // either word and `*` is any word. Options may stand between the words.
 
+import { createRequire } from 'node:module';
+import type { SyntaxNode } from 'unbash';
 import { anyOf } from '../patterns.ts';
+
+/** Loaded on first use, since most processes never meet a command line. */
+const unbash = (): typeof import('unbash') => createRequire(import.meta.url)('unbash');
 
 /** Commands that run the command which follows them. */
 const WRAPPERS = table(`
-  sudo|doas|env|time|nice|ionice|nohup|stdbuf|command|exec|xargs|watch|busybox|nsenter|sshpass|wsl|npx|do|then|else|{
+  sudo|doas|env|time|nice|ionice|nohup|stdbuf|command|exec|xargs|watch|busybox|nsenter|sshpass|wsl|npx
   sh|bash|zsh|dash|ash|fish|pwsh|powershell|su|runuser
   ssh|timeout|chroot|flock|su|runuser|gosu|su-exec|cmd *
   docker|podman|nerdctl|crictl|docker-compose|podman-compose|kubectl|k|oc|lxc|incus|multipass exec|run|rsh *
@@ -61,6 +66,8 @@ const FILTER = /\|\s*(?:cat\s*$|(?:[ef]?grep|rg|sort|column)\b)/g;
 const ASKS_FOR_LOG = /\bview(?=.* --log(?:-failed)?(?: |$))/;
 const MAX_CHARS = 2000;
 const MAX_WORDS = 60;
+/** About six quoted commands inside one another. */
+const MAX_DEPTH = 32;
 
 type Entry = string[][];
 
@@ -85,12 +92,36 @@ export const isDownload = (command: string): boolean =>
 
 export const isPlanning = (command: string): boolean => PLANNING.test(command.slice(0, MAX_CHARS));
 
-/** The words of each command in a command line. Quotes are dropped, so a quoted command is read like any other. */
-function commandsIn(command: string): string[][] {
-  return command
-    .replace(/\\\r?\n|\d?>&?\s?[^\s|;&]+|--command=|["']/g, ' ')
-    .split(/[|;&()\n]|--entrypoint=?| -- /)
-    .flatMap((stage) => unwrapped(stage.trim().split(/\s+/, MAX_WORDS).map(programIn)));
+/** The words of each command in a command line, and of each that it may run. */
+function commandsIn(line: string): string[][] {
+  const commands = commandsInText(line.replace(/(?<=\s--(?:command|entrypoint))=/g, ' '), 0);
+  return commands.flatMap((words) => unwrapped(words.slice(0, MAX_WORDS).map(programIn)));
+}
+
+function commandsInText(text: string, depth: number): string[][] {
+  const script = unbash().parse(text);
+  // The line may be for another shell, such as PowerShell, whose brackets hold commands too.
+  return commandsInNode(script.errors?.length ? unbash().parse(text.replace(/[(){}]/g, '\n')) : script, depth);
+}
+
+/** Quoted words and here-documents are read as command lines too, since `ssh` or `sh -c` may be given them to run. */
+function commandsInNode(node: SyntaxNode, depth: number): string[][] {
+  if (depth > MAX_DEPTH) return [];
+  if (node.type === 'HereDocBody') return commandsInText(node.text, depth + 1);
+  const words: string[] = [];
+  const commands = node.type === 'Command' ? [words] : [];
+  unbash().forEachChild(node, (child) => {
+    if (node.type === 'Command' && child.type === 'Word' && /["']/.test(child.text)) {
+      const [first = [], ...others] = commandsInText(child.value, depth + 1);
+      words.push(...first);
+      commands.push(...others);
+      return;
+    }
+    // As it is written, since the backslashes of a path on Windows are no escapes.
+    if (child.type === 'Word' || child.type === 'Assignment') words.push(child.text);
+    commands.push(...commandsInNode(child, depth + 1));
+  });
+  return commands;
 }
 
 /** `/usr/bin/cat` is `cat`. An option or a variable stays as it is. */
@@ -101,7 +132,8 @@ const isIn = (entries: Entry[], words: string[]): boolean =>
 
 /** The command, and each one that it may run as a wrapper. */
 function unwrapped(words: string[]): string[][] {
-  const starts = new Set(pastOptions(words, [0]));
+  const named = words.flatMap((word, at) => (word === '--' || word === '--entrypoint' ? at + 1 : []));
+  const starts = new Set(pastOptions(words, [0, ...named]));
   for (const start of starts) {
     for (const end of WRAPPERS.flatMap((entry) => endsOf(entry, words, start))) starts.add(end);
   }
