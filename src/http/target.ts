@@ -64,3 +64,9 @@ export function hostPatternsOf(host: string): string[] {
   for (let dot = host.indexOf('.'); dot >= 0; dot = host.indexOf('.', dot + 1)) patterns.push(`*${host.slice(dot)}`);
   return patterns;
 }
+
+/** A repository or a package may be called graphql too, so the endpoint is known by its place or by its query. */
+export function isGraphqlPath(path: string): boolean {
+  const before = /^(.*)\/graphql(\.json)?\/?$/i.exec(pathnameOf(path))?.[1];
+  return before !== undefined && (/^(\/(admin|api|v\d+|[\d-]+))*$/.test(before) || queryOf(path).has('query'));
+}

@@ -1,6 +1,6 @@
 // Finds the API call whose answer a command line prints. In any doubt there is none.
 import type { HeaderList } from '../http/headers.ts';
-import { parseTarget, pathnameOf, type Target } from '../http/target.ts';
+import { isGraphqlPath, parseTarget, pathnameOf, type Target } from '../http/target.ts';
 import { askedFieldsOf } from './asked-fields.ts';
 import { identifyCommand, type KnownCommand } from './commands.ts';
 import { parametersOf, parseIfJson } from './parameters.ts';
@@ -85,7 +85,7 @@ function targetOf(typed: string, base: string, query: string): Target | undefine
 function mayHideFields({ packs }: RuleSet, path: string, body: string): boolean {
   if (!(path + body).includes(UNKNOWN)) return false;
   // No rule cuts the answer to a GraphQL query, whatever it asks for.
-  if (/^(\/api)?\/graphql$/.test(pathnameOf(path))) return false;
+  if (isGraphqlPath(path)) return false;
   if (/^\s*[{[]/.test(body) && parseIfJson(body) === undefined) return true;
   const bytes = body ? Buffer.from(body) : undefined;
   // A variable may stand for whole parameters, or for a GraphQL query at any path.
