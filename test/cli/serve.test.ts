@@ -5,11 +5,12 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { countTokens } from '../../src/text/tokens.ts';
 import { acmeRules, HOST, ORDERS, TEXT, useAcme } from '../support/acme.js';
-import { folderWith, prunewire, serve } from '../support/cli.js';
+import { folderWith, OWN_PROCESS, prunewire, serve } from '../support/cli.js';
 import { connectTls, own, request } from '../support/client.js';
 
 const world = useAcme();
-const start = (args = [], env = {}) => serve([...acmeRules(), ...world.upstream.flags, ...args], { env });
+const start = (args = [], env = {}, options = {}) =>
+  serve([...acmeRules(), ...world.upstream.flags, ...args], { env, ...options });
 const stats = async ({ home }) =>
   JSON.parse((await prunewire(['stats', '--json'], { env: { PRUNEWIRE_HOME: home } })).stdout);
 
@@ -41,7 +42,7 @@ describe('serve', () => {
     const bundleOf = ({ home }) => readFileSync(join(home, 'ca-bundle.pem'), 'utf8');
 
     it('when a second fails to start, or starts on another port, and when env is run', async () => {
-      const first = await start();
+      const first = await start([], {}, OWN_PROCESS);
       const [env, bundle, port] = [{ PRUNEWIRE_HOME: first.home }, bundleOf(first), String(first.port)];
       expect(bundle).toContain(world.upstream.ca.trim());
       const otherCa = ['--ca-cert', world.proxy.caFile, '--ca-key', join(world.proxy.home, 'ca-key.pem')];
@@ -52,7 +53,7 @@ describe('serve', () => {
     });
 
     it('but no longer', async () => {
-      const first = await start();
+      const first = await start([], {}, OWN_PROCESS);
       await first.stop();
       expect(bundleOf(await serve([], { env: { PRUNEWIRE_HOME: first.home } }))).not.toContain(
         world.upstream.ca.trim(),
@@ -87,7 +88,7 @@ describe('serve', () => {
 
   it('makes one CA, readable by its owner alone, when several start at once', async () => {
     const home = join(folderWith(), 'new');
-    const proxies = await Promise.all([1, 2, 3].map(() => start([], { PRUNEWIRE_HOME: home })));
+    const proxies = await Promise.all([1, 2, 3].map(() => start([], { PRUNEWIRE_HOME: home }, OWN_PROCESS)));
     const handles = new Set();
     for (const proxy of proxies)
       handles.add((await request(proxy, ORDERS, { way: 'HTTPS_PROXY' })).headers['prunewire-original'].slice(-16));

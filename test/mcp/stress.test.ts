@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Backlog } from '../../src/mcp/backlog.ts';
-import { BIN, execute, folderWith, launch, prunewire, ROOT } from '../support/cli.js';
+import { BIN, execute, folderWith, launch, OWN_PROCESS, prunewire, ROOT } from '../support/cli.js';
 import { callOf, connectTo, textsOf } from '../support/mcp-client.js';
 import { rawClient, textResult, wrapScript } from '../support/mcp-raw.js';
 import { orders } from '../support/mcp-samples.js';
 import { json, startUpstream } from '../support/upstream.js';
 
 const COMMANDS = {
-  mcp: (flags, env) => rawClient(flags, env),
-  'mcp wrap': (flags, env) => wrapScript({ 'tools/call compress': textResult(orders(50)) }, flags, env),
+  mcp: (flags, env) => rawClient(flags, env, OWN_PROCESS),
+  'mcp wrap': (flags, env) => wrapScript({ 'tools/call compress': textResult(orders(50)) }, flags, env, OWN_PROCESS),
 };
 
 describe.each(Object.entries(COMMANDS))('%s', (_, start) => {
@@ -82,14 +82,14 @@ it.skipIf(process.platform === 'win32')(
 
 it('wrap kills a server that ignores SIGTERM', async () => {
   const script = 'process.on("SIGTERM", () => {}); setInterval(() => {}, 1000); console.log("{}")';
-  const client = rawClient(['wrap', '--', process.execPath, '-e', script]);
+  const client = rawClient(['wrap', '--', process.execPath, '-e', script], {}, OWN_PROCESS);
   await client.next(() => true);
   client.child.kill('SIGTERM');
   expect(await client.exited).toBe(137);
 });
 
 it('answers a flood of calls, and after a flood of cancellations answers none that was still waiting', async () => {
-  const client = rawClient([]);
+  const client = rawClient([], {}, OWN_PROCESS);
   await client.greet();
   const ids = (from) => Array.from({ length: 1000 }, (_, n) => `${from}${n}`);
   const calls = (from) => ids(from).map((id) => callOf(id, 'estimate_tokens', { text: 'hello' }));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { SENTINEL } from '../../src/prune/marker.ts';
 import { countTokens } from '../../src/text/tokens.ts';
-import { BIN, execute, folderWith, launch, printed, prunewire, ROOT } from '../support/cli.js';
+import { BIN, execute, folderWith, launch, OWN_PROCESS, printed, prunewire, ROOT } from '../support/cli.js';
 import {
   callOf,
   connectTo,
@@ -28,7 +28,10 @@ describe('in front of the "everything" server', async () => {
   const both = (ask) =>
     Promise.all(sessions.map(({ client }) => ask(client).catch(({ code, message }) => ({ code, message }))));
   const options = { revision: PREVIOUS, capabilities: { sampling: {} } };
-  const sessions = await Promise.all([connectTo([EVERYTHING], options), wrapped([EVERYTHING], [], options)]);
+  const sessions = await Promise.all([
+    connectTo([EVERYTHING], options),
+    wrapped([EVERYTHING], [], { ...options, ...OWN_PROCESS }),
+  ]);
   for (const { client } of sessions) {
     const content = { type: 'text', text: 'sampled' };
     client.setRequestHandler('sampling/createMessage', () => ({ role: 'assistant', model: 'mock', content }));
@@ -182,7 +185,7 @@ describe('wrap', () => {
   });
 
   it("passes on a server's stderr and exit code", async () => {
-    const died = await prunewire(['mcp', ...wrapping([SERVER])], { input: lines(callOf(1, 'die')) });
+    const died = await prunewire(['mcp', ...wrapping([SERVER])], { input: lines(callOf(1, 'die')), ...OWN_PROCESS });
     expect(died).toMatchObject({ code: 7, stderr: 'out of cheese\n', stdout: '' });
     const killed = await prunewire(['mcp', ...wrapping(['-e', 'process.kill(process.pid, "SIGKILL")'])]);
     expect(killed.code).toBe(137);
@@ -199,7 +202,7 @@ describe('wrap', () => {
   });
 
   it('ends with the server, although the client holds stdin open', async () => {
-    const shop = await wrapped([SERVER]);
+    const shop = await wrapped([SERVER], [], OWN_PROCESS);
     await expect(shop.call('die')).rejects.toThrow(/closed/i);
     expect(shop.stderr).toBe('out of cheese\n');
   });

@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import zlib from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { acmeRules, HOST, ORDERS, TEXT, useAcme } from '../support/acme.js';
-import { serve } from '../support/cli.js';
+import { OWN_PROCESS, serve } from '../support/cli.js';
 import { begin, connect, connectTls, open, own, plainSocket, request, talk, WAYS } from '../support/client.js';
 import { json } from '../support/upstream.js';
 
@@ -269,7 +269,7 @@ describe('an upstream that fails', () => {
   });
 
   it('SIGTERM lets a request finish, refuses new ones, and exits with 0', async () => {
-    const proxy = await serve([...acmeRules(), ...world.upstream.flags]);
+    const proxy = await serve([...acmeRules(), ...world.upstream.flags], OWN_PROCESS);
     let finish;
     world.upstream.handle = (...args) => {
       finish = () => json(TEXT)(...args);

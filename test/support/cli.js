@@ -4,16 +4,23 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { spawnInProcess } from './in-process.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = join(ROOT, 'bin', 'prunewire.js');
 
 const folders = [];
-const children = new Set();
+/** Each program that is running, with a promise of its end. */
+const children = new Map();
+
+export function endChildren() {
+  for (const child of children.keys()) child.kill('SIGKILL');
+  return Promise.all(children.values());
+}
 
 /** Ends what the tests of a file started, and removes their folders. */
 export function cleanUp() {
-  for (const child of children) child.kill('SIGKILL');
+  void endChildren();
   for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
@@ -41,10 +48,42 @@ export function cleanEnv(extra = {}) {
   };
 }
 
+function tracked(child) {
+  const forget = () => children.delete(child);
+  children.set(child, once(child, 'exit').then(forget, forget));
+  return child;
+}
+
+/** These start other programs, or outlive their `main`. */
+const COMMANDS_APART = ['run', 'doctor', 'dashboard'];
+/** Node and the system read these from the real environment. */
+const VARIABLES_APART = /^(HOME|PATH|TMPDIR|TZ|(NODE|XDG)_.*)$/;
+
+/** The option for a test of signals, pipes, process ids or memory, or of what a wrapped server inherits. */
+export const OWN_PROCESS = { ownProcess: true };
+
+/** Whether the command gets a process of its own. */
+export const runsApart = ([command], { env = {}, cwd, detached, ownProcess } = {}) =>
+  Boolean(ownProcess || cwd || detached || !process.env.TEST_IN_PROCESS) ||
+  COMMANDS_APART.includes(command) ||
+  Object.keys(env).some((name) => VARIABLES_APART.test(name));
+
+/** Starts `prunewire`, inside this process where that makes no difference. */
+export function spawnPrunewire(args, options = {}) {
+  const { cwd, detached } = options;
+  const env = cleanEnv(options.env);
+  return tracked(
+    runsApart(args, options)
+      ? spawn(process.execPath, [BIN, ...args], { env, cwd, detached })
+      : spawnInProcess([process.execPath, BIN, ...args], env),
+  );
+}
+
 /** Starts a program. `stdout` and `stderr` grow as it writes; `done` gives them with `code`, `signal` and `bytes`. */
-export function launch(command, args, { env, cwd, input, detached } = {}) {
-  const child = spawn(command, args, { env: cleanEnv(env), cwd, detached });
-  children.add(child);
+export const launch = (command, args, { env, cwd, input, detached } = {}) =>
+  follow(tracked(spawn(command, args, { env: cleanEnv(env), cwd, detached })), input);
+
+function follow(child, input) {
   const chunks = [];
   const running = { child, stdout: '', stderr: '' };
   child.stdout.on('data', (chunk) => {
@@ -56,7 +95,6 @@ export function launch(command, args, { env, cwd, input, detached } = {}) {
   });
   child.stdin.on('error', () => {}).end(input);
   running.done = once(child, 'close').then(([code, signal]) => {
-    children.delete(child);
     const bytes = Buffer.concat(chunks);
     return { code, signal, bytes, stdout: bytes.toString(), stderr: running.stderr };
   });
@@ -65,7 +103,7 @@ export function launch(command, args, { env, cwd, input, detached } = {}) {
 
 export const execute = (command, args, options) => launch(command, args, options).done;
 
-export const prunewire = (args, options) => execute(process.execPath, [BIN, ...args], options);
+export const prunewire = (args, options) => follow(spawnPrunewire(args, options), options?.input).done;
 
 /** Resolves with the first match of `pattern` in a launched program's stdout. */
 export function printed(running, pattern) {
@@ -78,12 +116,11 @@ export function printed(running, pattern) {
 }
 
 /** Starts `prunewire serve` on a free port. */
-export async function serve(args = [], { env = {}, cwd } = {}) {
+export async function serve(args = [], { env = {}, ...options } = {}) {
   const home = env.PRUNEWIRE_HOME ?? folderWith();
-  const running = launch(process.execPath, [BIN, 'serve', '--port', '0', ...args], {
-    env: { ...env, PRUNEWIRE_HOME: home },
-    cwd,
-  });
+  const running = follow(
+    spawnPrunewire(['serve', '--port', '0', ...args], { ...options, env: { ...env, PRUNEWIRE_HOME: home } }),
+  );
   const [, url] = await printed(running, /listening on (\S+).*Dashboard/s);
   return Object.assign(running, {
     url,

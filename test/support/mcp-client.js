@@ -1,7 +1,9 @@
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { getResponse } from 'msw';
-import { BIN, cleanEnv } from './cli.js';
+import { BIN, cleanEnv, runsApart, spawnPrunewire } from './cli.js';
 
 export const CURRENT = '2026-07-28';
 export const PREVIOUS = '2025-11-25';
@@ -16,7 +18,7 @@ export const clientFor = (revision = CURRENT, capabilities = {}, name = 'test') 
   );
 
 /** The official client on a Node program's stdio. `call` adds `text`, the first block, and `rest`, the others. */
-export async function connectTo(args, { revision, env, cwd, capabilities, name, command = process.execPath } = {}) {
+export function connectTo(args, { env, cwd, command = process.execPath, ...options } = {}) {
   const transport = new StdioClientTransport({
     command,
     args,
@@ -25,6 +27,29 @@ export async function connectTo(args, { revision, env, cwd, capabilities, name, 
     stderr: 'pipe',
     maxBufferSize: 256 << 20,
   });
+  return sessionOn(transport, options);
+}
+
+/** The official stdio transport can only start a process, so this one speaks to a command inside ours. */
+function transportTo(child) {
+  const closed = once(child, 'close');
+  const transport = {
+    stderr: child.stderr,
+    async start() {
+      child.stdin.on('error', () => {});
+      createInterface({ input: child.stdout }).on('line', (line) => transport.onmessage(JSON.parse(line)));
+      closed.then(() => transport.onclose());
+    },
+    send: async (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
+    async close() {
+      child.kill('SIGKILL');
+      await closed;
+    },
+  };
+  return transport;
+}
+
+async function sessionOn(transport, { revision, capabilities, name }) {
   const client = clientFor(revision, capabilities, name);
   const session = {
     client,
@@ -43,7 +68,10 @@ export async function connectTo(args, { revision, env, cwd, capabilities, name, 
   return session;
 }
 
-export const sidecar = (args = [], options = {}) => connectTo([BIN, 'mcp', ...args], options);
+export const sidecar = (args = [], options = {}) =>
+  runsApart(['mcp'], options)
+    ? connectTo([BIN, 'mcp', ...args], options)
+    : sessionOn(transportTo(spawnPrunewire(['mcp', ...args], options)), options);
 
 export const handleIn = (text) => /expand handle: ([\w-]{16})/.exec(text)?.[1];
 

@@ -1,15 +1,14 @@
 // A client that writes and reads lines itself, for what the official one would hide or refuse.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { onTestFinished } from 'vitest';
-import { BIN, cleanEnv, folderWith, ROOT } from './cli.js';
+import { folderWith, ROOT, spawnPrunewire } from './cli.js';
 import { lines } from './mcp-client.js';
 
 /** Starts `prunewire mcp …` until the test ends. `heard` has each line so far, and `next` waits for a message. */
-export function rawClient(args, env) {
-  const child = spawn(process.execPath, [BIN, 'mcp', ...args], { env: cleanEnv(env) });
+export function rawClient(args, env, options) {
+  const child = spawnPrunewire(['mcp', ...args], { ...options, env });
   onTestFinished(() => void child.kill('SIGKILL'));
   const reader = createInterface({ input: child.stdout });
   let ids = 100;
@@ -49,9 +48,13 @@ export function rawClient(args, env) {
 }
 
 /** `mcp wrap` in front of mcp-scripted.js. */
-export function wrapScript(script, flags = [], env = {}) {
+export function wrapScript(script, flags = [], env = {}, options = {}) {
   const file = join(folderWith({ 'script.json': JSON.stringify({ initialize: {}, ...script }) }), 'script.json');
-  return rawClient(['wrap', ...flags, '--', process.execPath, join(ROOT, 'test/support/mcp-scripted.js'), file], env);
+  return rawClient(
+    ['wrap', ...flags, '--', process.execPath, join(ROOT, 'test/support/mcp-scripted.js'), file],
+    env,
+    options,
+  );
 }
 
 export const textResult = (text, more = {}) => ({ content: [{ type: 'text', text }], ...more });

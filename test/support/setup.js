@@ -1,4 +1,8 @@
+import fc from 'fast-check';
 import { afterAll } from 'vitest';
-import { cleanUp } from './cli.js';
+import { cleanUp, endChildren } from './cli.js';
 
-afterAll(cleanUp);
+fc.configureGlobal({ seed: 20_260_101 });
+
+// A command inside this process still writes to its folder as it ends.
+afterAll(() => endChildren().then(cleanUp));

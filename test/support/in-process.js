@@ -1,0 +1,62 @@
+// Runs the command inside the test's process. A process of its own would spend a second on loading libraries and
+// starting workers, which here all commands share. Each command finds its own stand-in under the global `process`.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { EventEmitter } from 'node:events';
+import real from 'node:process';
+import { PassThrough } from 'node:stream';
+import { finished } from 'node:stream/promises';
+
+const standIns = new AsyncLocalStorage();
+const { stdout, stderr } = Object.getOwnPropertyDescriptors(real);
+
+function install() {
+  const lookUp = (get) => ({ get, configurable: true });
+  Object.defineProperties(globalThis, { process: lookUp(() => standIns.getStore() ?? real) });
+  // Commander imports the real one.
+  Object.defineProperties(real, {
+    stdout: lookUp(() => standIns.getStore()?.stdout ?? stdout.get()),
+    stderr: lookUp(() => standIns.getStore()?.stderr ?? stderr.get()),
+  });
+}
+
+/** What `spawn` would give for this command line: its three streams, `kill`, and the events `exit` and `close`. */
+export function spawnInProcess(argv, env) {
+  install();
+  const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
+  let exit;
+  const exited = new Promise((resolve) => {
+    exit = resolve;
+  });
+  const signals = new EventEmitter();
+  const [on, once, off] = [signals.on, signals.once, signals.off].map((method) => method.bind(signals));
+  const own = { ...streams, argv, env, exitCode: undefined, exit, on, once, off };
+  const standIn = Object.create(real, Object.getOwnPropertyDescriptors(own));
+
+  const child = Object.assign(new EventEmitter(), streams, {
+    /** Nothing here can be killed, so SIGKILL asks for the quickest orderly end. */
+    kill(signal = 'SIGTERM') {
+      if (signal !== 'SIGKILL') return standIns.run(standIn, () => signals.emit(signal, signal));
+      streams.stdin.end();
+      setTimeout(exit, 5000).unref();
+      return child.kill('SIGINT');
+    },
+  });
+
+  standIns.run(standIn, async () => {
+    try {
+      await (await import('../../dist/cli/main.js')).main(argv);
+    } catch (error) {
+      streams.stderr.write(`${error.stack}\n`);
+      standIn.exitCode = 1;
+    }
+    // A last message may set the exit code once it is written.
+    streams.stderr.write('', () => exit());
+  });
+
+  void exited.then(async (given) => {
+    const code = given ?? standIn.exitCode ?? 0;
+    await Promise.allSettled([streams.stdout, streams.stderr].map((stream) => finished(stream.end().resume())));
+    for (const event of ['exit', 'close']) child.emit(event, code, null);
+  });
+  return child;
+}
