@@ -6,6 +6,7 @@ import { countTokens } from '../../src/text/tokens.ts';
 import { handleIn } from '../support/mcp-client.js';
 import { newUser, shell } from './support/agents.js';
 import { ISSUE, ORDERS, PULLS, startApi, TEXTS } from './support/api.js';
+import { untilSaved } from './support/whole-output.js';
 
 const api = await startApi();
 const titlesIn = (text) => JSON.parse(text).map(({ title }) => title);
@@ -34,12 +35,9 @@ describe.each(['claude', 'opencode'])('under prunewire run -- %s, the model', (a
       shellWrite: ({ object }) => shell(`curl -s -X PUT ${api.issue} --json @- <<'END'\n${object}\nEND`),
       mcpWrite: ({ object }) => [/save_issue$/, { issue: JSON.parse(object) }],
     };
-    // opencode itself still loses the end of about one large output in a hundred, so it gets a second try.
-    for (let tries = agent === 'opencode' ? 2 : 1; tries > 0 && !got?.list.includes('_pruned'); tries--) {
-      user = newUser({ 'project/issue.json': TEXTS.issue });
-      talk = await user.talk(agent, steps, { run: [] });
-      got = talk.received;
-    }
+    user = newUser({ 'project/issue.json': TEXTS.issue });
+    talk = await user.talk(agent, steps, { run: [], env: untilSaved(api.pulls, TEXTS.pulls) });
+    got = talk.received;
   });
 
   it.each(['list', 'mcpList'])('gets every title of a large %s, in at most 15% of its tokens', (step) => {

@@ -2,6 +2,7 @@ import { beforeEach, describe, expect, it } from 'vitest';
 import { handleIn } from '../support/mcp-client.js';
 import { newUser, shell } from './support/agents.js';
 import { ISSUE, PULLS, startApi, TEXTS } from './support/api.js';
+import { untilSaved } from './support/whole-output.js';
 
 const api = await startApi();
 
@@ -16,10 +17,9 @@ describe.each(['claude', 'opencode'])('after prunewire setup %s', (agent) => {
     field: ({ list }) => [/expand$/, { handle: handleIn(list), jq: '.[0].user.avatar_url' }],
   };
 
-  // opencode itself still loses the end of about one large output in a hundred.
-  it('the hook cuts with no proxy, and only once under run', { retry: agent === 'opencode' ? 1 : 0 }, async () => {
+  it('the hook cuts with no proxy, and only once under run', async () => {
     for (const run of [undefined, []]) {
-      const { received, tools } = await user.talk(agent, steps, { run });
+      const { received, tools } = await user.talk(agent, steps, { run, env: untilSaved(api.pulls, TEXTS.pulls) });
       expect([JSON.parse(received.list).length, received.field]).toEqual([
         PULLS.length,
         `"${PULLS[0].user.avatar_url}"`,
