@@ -1,16 +1,17 @@
 // The main entry point. Everything exported here is a promise to users; docs/library.md describes it.
 
-import { inProcess, rulesOf, settingsOf } from './app/in-process.ts';
-import { choose } from './engine/choose.ts';
-import { reduce } from './engine/reduce.ts';
+import { openPruner, rulesOf, settingsOf } from './app/in-process.ts';
+import { Pruner as Core } from './engine/pruner.ts';
 import { parseTarget } from './http/target.ts';
+import type { ResultPruner } from './results/result-pruner.ts';
 import { checkRule, type PruneRule } from './rules/inline-rule.ts';
 import { tokenBudget } from './text/budget.ts';
 import type { Tool } from './tools/tool.ts';
 import { bufferOf } from './workers/job.ts';
 
 export { unfold } from './prune/fold/unfold.ts';
-export type { PruneRule };
+export type { ExpandOptions, PrunedResult, ResultFacts } from './results/result-pruner.ts';
+export type { PruneRule, ResultPruner as Pruner };
 
 export type Level = 'off' | 'safe' | 'lean' | 'dense';
 
@@ -18,6 +19,26 @@ export interface RuleOptions {
   /** Folders or files of rule packs, on top of the built-in ones. The user's and the project's folders are not read. */
   rules?: string[];
   level?: Level;
+}
+
+export interface PrunerOptions extends RuleOptions {
+  /** Where originals are kept: `memory`, which is the default, `disk` with a `storeDir`, or a redis:// URL. */
+  store?: string;
+  storeDir?: string;
+  storeSize?: string;
+  storeTtl?: string;
+  /** The name of the tool by which your model calls `expand`, for markers. By default `expand`. */
+  expandName?: string;
+}
+
+/** Makes an application's own tool results small for its model, at `dense` unless told otherwise, and expands them. */
+export async function createPruner({ expandName = 'expand', ...options }: PrunerOptions = {}): Promise<ResultPruner> {
+  const settings = settingsOf({ ...options, level: options.level ?? 'dense' });
+  const [pruner, { resultPruner }] = await Promise.all([
+    openPruner(settings, process.env),
+    import('./results/result-pruner.ts'),
+  ]);
+  return resultPruner(pruner, { level: settings.level, maxBody: settings.maxBody, expandName });
 }
 
 export interface PruneOptions extends RuleOptions {
@@ -54,16 +75,12 @@ export async function prune(
 
   if (rule) checkRule(rule);
   const source = rule
-    ? { mayBeFile: true }
+    ? { picked: true }
     : { target: url ? parseTarget(String(url)) : undefined, method: method?.toUpperCase() };
   const own = rule && [{ name: 'inline', spec: structuredClone(rule) }];
-  const choice = choose(await rulesOf(rules), source, {
-    kind: 'caller',
-    level,
-    budget: tokenBudget(maxTokens),
-    rules: own,
-  });
-  const outcome = await reduce({ workTimeout }, { format: 'json', bytes }, choice);
+  const reader = { kind: 'caller', level, budget: tokenBudget(maxTokens), rules: own } as const;
+  const packs = await rulesOf(rules);
+  const outcome = await new Core({ rules: () => packs, workTimeout }).prune({ format: 'json', bytes }, source, reader);
   const overBudget = outcome.overBudget && ({ overBudget: true } as const);
   if (outcome.kind === 'skipped') return { pruned: false, body, reason: outcome.reason, ...overBudget };
   const pruned = typeof body === 'string' ? outcome.body.toString() : outcome.body;
@@ -72,9 +89,20 @@ export async function prune(
 
 /** Wraps `fetch`, so that an SDK's responses are pruned in process. It also answers for the URLs in its own markers. */
 export function wrapFetch(inner: typeof fetch = globalThis.fetch, options: RuleOptions = {}): typeof fetch {
-  const services = inProcess(settingsOf({ rules: options.rules, level: options.level }));
-  const wrapped = import('./exchange/pruning-fetch.ts').then(({ pruningFetch }) => pruningFetch(inner, services));
-  return async (input, init) => (await wrapped)(input, init);
+  const settings = settingsOf({ rules: options.rules, level: options.level });
+  const wrap = async (): Promise<typeof fetch> => {
+    const { pruningFetch } = await import('./exchange/pruning-fetch.ts');
+    return pruningFetch(inner, await openPruner(settings, {}), settings);
+  };
+  let wrapped: Promise<typeof fetch> | undefined;
+  return async (input, init) => {
+    // Rules that could not be read are tried again by the next request.
+    wrapped ??= wrap().catch((error) => {
+      wrapped = undefined;
+      throw error;
+    });
+    return (await wrapped)(input, init);
+  };
 }
 
 /** The settings of `serve` under the same names, written as they are on its command line. */
@@ -127,13 +155,12 @@ export interface BuiltInToolOptions
 
 /** The sidecar's tools, to serve beside your own with `createToolServer` from `prunewire/tools`. */
 export async function builtInTools(options: BuiltInToolOptions = {}): Promise<Tool[]> {
-  const base = inProcess(settingsOf(options));
-  const [{ openToolServices }, { defineBuiltInTools }] = await Promise.all([
+  const settings = settingsOf(options);
+  const [pruner, { openToolServices }, { defineBuiltInTools }] = await Promise.all([
+    openPruner(settings, process.env),
     import('./app/tools.ts'),
     import('./tools/built-in.ts'),
-    base.rules(),
   ]);
-  return defineBuiltInTools(
-    openToolServices({ ...base, env: process.env, level: options.level && base.settings.level }).services,
-  );
+  const level = options.level && settings.level;
+  return defineBuiltInTools(openToolServices({ settings, pruner, env: process.env, level }).services);
 }

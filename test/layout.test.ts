@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 
 const BELOW_ENGINE = ['http', 'prune', 'text', 'workers', 'originals', 'rules', 'report'];
 const BELOW_EXCHANGE = [...BELOW_ENGINE, 'upstream', 'engine'];
-const WAYS_IN = ['exchange', 'proxy', 'dashboard', 'tools', 'mcp', 'agents'];
+const WAYS_IN = ['exchange', 'results', 'proxy', 'dashboard', 'tools', 'mcp', 'agents'];
 const BELOW_APP = [...BELOW_EXCHANGE, ...WAYS_IN, 'client-setup'];
 
 /** What each part of src/ may import, besides itself. */
@@ -19,11 +19,12 @@ const MAY_IMPORT = {
   report: ['workers'],
   engine: BELOW_ENGINE,
   exchange: BELOW_EXCHANGE,
+  results: BELOW_EXCHANGE,
   proxy: ['exchange', ...BELOW_EXCHANGE],
   dashboard: ['exchange', ...BELOW_EXCHANGE],
-  tools: ['exchange', ...BELOW_EXCHANGE],
-  mcp: ['tools', 'engine'],
-  agents: ['tools', 'engine'],
+  tools: ['exchange', 'results', ...BELOW_EXCHANGE],
+  mcp: ['tools', 'results', ...BELOW_EXCHANGE],
+  agents: ['tools', 'results', ...BELOW_EXCHANGE],
   'client-setup': ['http'],
   app: BELOW_APP,
   cli: ['app', ...BELOW_APP],
@@ -73,7 +74,7 @@ it('reads the environment only at the entry points', () => {
 });
 
 it('stores originals, counts savings and words markers only in the engine', () => {
-  expect(partsWhere(/store\.put\(/)).toEqual(['engine']);
+  expect(partsWhere(/store\??\.put\(/)).toEqual(['engine']);
   expect(partsWhere(/\.pruned\?\.\(/)).toEqual(['engine']);
   expect(where(/['`](fields|lines|filler|everything) omitted/)).toEqual(['engine/marker.ts']);
 });

@@ -17,7 +17,7 @@ it('exports what it promises, and importing it starts nothing', async () => {
     const busy = process.getActiveResourcesInfo().filter((name) => /Timeout|TCP|Port/.test(name));
     console.log(names.join(), busy.length, state().some((value, at) => value !== before[at]))`;
   const { stdout } = await execute(process.execPath, ['--input-type=module', '-e', script], { cwd: ROOT });
-  expect(stdout).toBe('builtInTools,prune,startProxy,unfold,wrapFetch 0 false\n');
+  expect(stdout).toBe('builtInTools,createPruner,prune,startProxy,unfold,wrapFetch 0 false\n');
 });
 
 describe('prune', () => {

@@ -1,14 +1,12 @@
 // What the hook does before and after a tool call, in terms that all agents share.
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { isJsonText } from '../engine/document.ts';
-import type { Budget, Engine } from '../engine/engine.ts';
-import { markerLine } from '../engine/marker.ts';
-import { writeBackRefusal } from '../engine/write-back.ts';
-import { commandRefusal } from '../tools/command-guard.ts';
-import { namesFile, reduceForeign } from '../tools/foreign-result.ts';
-import { apiCallOf, budgetWithout, reducePrinted } from '../tools/printed-answer.ts';
-import type { PruningServices } from '../tools/services.ts';
+import type { Budget, Level } from '../engine/engine.ts';
+import { refusalOf } from '../engine/guard.ts';
+import type { Pruner } from '../engine/pruner.ts';
+import { writeBackIn } from '../results/command-guard.ts';
+import { type CutResult, cutResult, joined, mayCut, type Call as ResultCall } from '../results/result.ts';
+import { smallerBudget } from '../text/budget.ts';
 import { DEADLINE_MS } from './names.ts';
 
 /** Something in the user's set-up that keeps the hook from some tools' output. */
@@ -19,10 +17,10 @@ export interface Obstacle {
 }
 
 export interface HookOptions {
-  /** Their budget is the user's own, which the agent's cap may lower. */
-  services: PruningServices;
-  /** The listener for one output. `preview` is what the agent would have shown in its place. */
-  listenerFor(preview: Buffer | undefined): Engine['listener'];
+  pruner: Pruner;
+  level: Level;
+  /** The user's own, which the agent's cap may lower. */
+  budget: Budget;
   obstacles(): Obstacle[];
   /** The names of the sidecar's tools, whose results have been cut as the model asked. */
   ownTools: string[];
@@ -56,6 +54,8 @@ export interface Block {
   text?: string;
 }
 
+const EXPAND = 'expand';
+
 export class Hook {
   readonly #options: HookOptions;
   #shown = 0;
@@ -80,51 +80,63 @@ export class Hook {
 
   /** Why a shell command must not run, if there is a reason. */
   async refuseCommand(line: string, cwd: string): Promise<string | undefined> {
-    const { services, maxWriteCheck: maxBytes, dryRun } = this.#options;
-    if (dryRun) return undefined;
-    return commandRefusal(line, cwd, { rules: await services.rules(), expandName: services.expandName, maxBytes });
+    const { pruner, maxWriteCheck, dryRun } = this.#options;
+    const found = dryRun ? undefined : await writeBackIn(pruner, line, cwd, maxWriteCheck);
+    return found && refusalOf(found, EXPAND);
   }
 
   /** Why a call must not be made, if there is a reason. */
   refuseCall({ name, args }: Call): string | undefined {
-    const { services, maxWriteCheck, dryRun } = this.#options;
+    const { pruner, maxWriteCheck, dryRun } = this.#options;
     const json = Buffer.from(JSON.stringify(args ?? {}));
-    if (dryRun || this.#isOurs(name) || json.length > maxWriteCheck) return undefined;
-    return writeBackRefusal(json, services.expandName, undefined);
+    const found = dryRun || this.#isOurs(name) || json.length > maxWriteCheck ? undefined : pruner.findWriteBack(json);
+    return found && refusalOf(found, EXPAND);
   }
 
-  async isApiCall(line: string): Promise<boolean> {
-    return apiCallOf(await this.#options.services.rules(), line) !== undefined;
+  /** Whether a command's output may be cut, and so is needed whole. */
+  mayCut(command: string): boolean {
+    return mayCut(this.#options.pruner, { command });
   }
 
-  /** What the model should get in place of a command's output, if anything. */
-  async cutPrinted(line: string, read: () => Promise<string | undefined>, output: Output): Promise<string | undefined> {
-    const readIfFree = async (): Promise<string | undefined> => (this.#isObstructed(output) ? undefined : read());
-    const cut = await reducePrinted(this.#servicesFor(output), line, readIfFree, AbortSignal.timeout(DEADLINE_MS));
-    return this.#options.dryRun ? undefined : cut;
+  /** What the model should get in place of a command's output, if anything. `read` gives the whole output. */
+  async cutPrinted(
+    command: string,
+    read: () => Promise<string | undefined>,
+    output: Output,
+  ): Promise<string | undefined> {
+    const text = this.mayCut(command) ? await read() : undefined;
+    const [written] = (text && (await this.#cut({ command }, [text], output))) || [];
+    return written && joined(written);
   }
 
-  /** The same for the result of a call. Only blocks of JSON change. */
+  /** The same for the result of a call. */
   async cutResult({ name, args }: Call, blocks: Block[], output: Output): Promise<Block[] | undefined> {
-    const json = new Set(blocks.filter(({ type, text = '' }) => type === 'text' && isJsonText(text)));
-    const others = blocks.flatMap((block) => (json.has(block) ? [] : `${block.text ?? ''}\n\n`));
-    const marked = others.some((text) => text.includes(markerLine('')));
-    if (json.size === 0 || this.#isOurs(name) || namesFile(args)) return undefined;
-    if (marked && output.preview === undefined) return undefined;
-    const services = this.#servicesFor(output);
-    const budget = budgetWithout(services.budget, others.join(''));
-    // Where the other blocks fill the cap by themselves, no cut can help.
-    if (Object.values(budget).includes(1) || this.#isObstructed(output)) return undefined;
-
-    const context = { signal: AbortSignal.timeout(DEADLINE_MS), identity: undefined, markerAside: true };
-    const texts = [...json].map(({ text = '' }) => text);
-    const answers = await reduceForeign({ ...services, budget }, texts, { tool: name, level: services.level, context });
-    if (this.#options.dryRun || answers.every(({ figures }) => figures?.status !== 'pruned')) return undefined;
+    const texts = blocks.flatMap(({ type, text }) => (type === 'text' ? (text ?? '') : []));
+    const written = this.#isOurs(name) ? undefined : await this.#cut({ tool: name, input: args }, texts, output);
+    if (!written) return undefined;
     return blocks.flatMap((block) => {
-      if (!json.has(block)) return block;
-      const { text, aside } = answers.shift() ?? {};
+      if (block.type !== 'text') return block;
+      const { text, aside } = written.shift() ?? {};
       return [text, aside].flatMap((each) => (each === undefined ? [] : { ...block, text: each }));
     });
+  }
+
+  async #cut(call: ResultCall, texts: string[], output: Output): Promise<CutResult['texts'] | undefined> {
+    const { pruner, level, budget, dryRun } = this.#options;
+    const signal = AbortSignal.timeout(DEADLINE_MS);
+    const reader = {
+      level,
+      budget: smallerBudget(budget, output.cap),
+      expandName: EXPAND,
+      markerAside: true,
+      savesOverflow: true,
+    };
+    const cut = await cutResult(pruner, call, texts, reader, signal);
+    if (!cut.changed || this.#isObstructed(output)) return undefined;
+    // The agent has stopped waiting, and its model gets the output as it was.
+    signal.throwIfAborted();
+    const preview = output.preview === undefined ? undefined : Buffer.from(output.preview);
+    return (await pruner.commitAll(cut.drafts, { preview })) && !dryRun ? cut.texts : undefined;
   }
 
   #isOurs(name: string): boolean {
@@ -137,11 +149,5 @@ export class Hook {
     const found = this.#options.obstacles().filter(({ affects }) => affects(tool));
     for (const { why } of found) this.#options.warnings.add(why);
     return found.length > 0;
-  }
-
-  #servicesFor({ cap, preview }: Output): PruningServices {
-    const { services, listenerFor } = this.#options;
-    const listener = listenerFor(preview === undefined ? undefined : Buffer.from(preview));
-    return { ...services, budget: { ...services.budget, ...cap }, engine: { ...services.engine, listener } };
   }
 }

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Dashboard } from '../dashboard/dashboard.ts';
 import { serveDashboard } from '../dashboard/routes.ts';
-import type { StoringEngine } from '../engine/engine.ts';
+import type { Pruner } from '../engine/pruner.ts';
 import { Problem, UsageError } from '../http/errors.ts';
 import { send, sendProblem } from '../http/reply.ts';
 import { pathnameOf } from '../http/target.ts';
@@ -14,15 +14,15 @@ import { openHistory } from './reporter.ts';
 import { type WelcomeOptions, welcomeOf } from './welcome.ts';
 
 type Parts = Pick<Dashboard, 'history' | 'savings' | 'address'> &
-  Omit<WelcomeOptions, 'showsJournal'> & { engine?: StoringEngine };
+  Omit<WelcomeOptions, 'showsJournal'> & { pruner?: Pruner };
 
 /** Answers a request for the page or its data, for a caller that has checked the token, Host and Origin. */
 export function answerDashboard(parts: Parts, path: string, response: ServerResponse): Promise<void> {
-  const { history, savings, engine, address, settings, home } = parts;
+  const { history, savings, pruner, address, settings, home } = parts;
   const dashboard: Dashboard = {
     history,
     savings,
-    proxy: engine && { engine, level: settings.level, dryRun: settings.dryRun },
+    proxy: pruner && { pruner, level: settings.level, dryRun: settings.dryRun },
     address,
     workTimeout: settings.workTimeout,
     hasToken: settings.token !== undefined,

@@ -44,9 +44,13 @@ export async function openHook(
   const sidecar = await openSidecar({ ...context, settings }, 'hook', (message) => warnings.add(message), tag);
   const services = { ...sidecar.services, level: 'dense', budget: { tokens: maxTokens } } as const;
   const hook = new Hook({
-    // The hook's deadline must come first: a job that timed out would leave the model a marker in place of the output.
-    services: { ...services, engine: { ...services.engine, workTimeout: 2 * DEADLINE_MS } },
-    listenerFor: (preview) => sidecar.reporter.listenerFor('hook', dryRun, preview),
+    pruner: services.pruner.with({
+      listener: sidecar.reporter.listenerFor('hook', dryRun),
+      // The hook's deadline must come first: a job that timed out would leave the model a marker in place of the output.
+      workTimeout: 2 * DEADLINE_MS,
+    }),
+    level: services.level,
+    budget: services.budget,
     obstacles: () => hooking.obstacles(place),
     ownTools: defineBuiltInTools(sidecar.services).map(({ name }) => name),
     warnings,

@@ -1,7 +1,6 @@
 // What the library runs on, inside the caller's process.
-import type { StoringEngine } from '../engine/engine.ts';
-import { handleMaker } from '../originals/handles.ts';
-import { MemoryStore } from '../originals/memory-store.ts';
+import type { Environment } from '../client-setup/environment.ts';
+import { Pruner } from '../engine/pruner.ts';
 import { loadRules } from '../rules/load.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { objectLayer, settingsFrom } from './resolve-settings.ts';
@@ -21,13 +20,10 @@ export function rulesOf(folders: string[]): Promise<RuleSet> {
   return rules;
 }
 
-/** An engine with a store of its own, in memory. Its savings are not counted. */
-export function inProcess(settings: Settings): {
-  settings: Settings;
-  engine: StoringEngine;
-  rules(): Promise<RuleSet>;
-} {
-  const store = new MemoryStore({ maxBytes: settings.storeSize, ttlMs: settings.storeTtl });
-  const engine = { originals: { store, handleOf: handleMaker() }, workTimeout: settings.workTimeout };
-  return { settings, engine, rules: () => rulesOf(settings.rules) };
+/** A pruner with a store of its own. Its savings are not counted. */
+export async function openPruner(settings: Settings, env: Environment): Promise<Pruner> {
+  const rules = await rulesOf(settings.rules);
+  const { openOriginals } = await import('./store.ts');
+  const originals = await openOriginals(settings, env, () => {});
+  return new Pruner({ rules: () => rules, originals, workTimeout: settings.workTimeout });
 }

@@ -36,7 +36,7 @@ function levelOf({ url = '', headers }: IncomingMessage, otherwise: Level): Leve
 export function openMcpRoute(options: ToolOptions, record: (entry: Entry) => void): McpRoute {
   const { services, close } = openToolServices(options);
   const rate = new RateLimit(services.fetch.perMinute);
-  const knowsClient = async (name: string): Promise<boolean> => Boolean(findMcpClient(await services.rules(), name));
+  const knowsClient = async (name: string): Promise<boolean> => Boolean(findMcpClient(services.pruner.rules, name));
   // The tools' descriptions name their default level, so each level has tools of its own.
   const endpoints = new Map<Level, HttpEndpoint>();
   const endpointAt = (level: Level): HttpEndpoint => {

@@ -1,5 +1,6 @@
 import { createWriteStream, openSync } from 'node:fs';
 import type { Environment } from '../client-setup/environment.ts';
+import { Pruner } from '../engine/pruner.ts';
 import { BufferPool } from '../exchange/buffers.ts';
 import type { ExchangeServices } from '../exchange/exchange.ts';
 import { PrunedHosts } from '../exchange/pruned-hosts.ts';
@@ -102,15 +103,16 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
       () => upstream.close(),
     );
 
-    const engine = {
+    const pruner = new Pruner({
+      rules: () => rules.current,
       originals,
       listener: reporter.listenerFor('proxy', settings.dryRun),
       workTimeout: settings.workTimeout,
-    };
+    });
     const buffers = new BufferPool(settings.maxBuffered);
     const services: ExchangeServices = {
       rules: () => rules.current,
-      engine,
+      pruner,
       upstream,
       buffers,
       prunedHosts: new PrunedHosts(),
@@ -118,14 +120,13 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
       settings,
     };
 
-    const toolEngine = { ...engine, listener: reporter.listenerFor('tools') };
-    const toolOptions = { settings, env, rules: services.rules, engine: toolEngine, isSelf };
+    const toolOptions = { settings, env, pruner: pruner.with({ listener: reporter.listenerFor('tools') }), isSelf };
     let tools: Promise<McpRoute> | undefined;
     closers.push(async () => (await tools)?.close());
     const proxy = new ProxyServer({
       async mcp(request, response) {
         tools ??= import('./mcp-route.ts').then(({ openMcpRoute }) =>
-          // The engine has listed a cut already.
+          // The pruner has listed a cut already.
           openMcpRoute(toolOptions, (entry) =>
             entry.outcome === 'pruned' ? reporter.log(entry) : reporter.record(entry),
           ),
@@ -135,7 +136,7 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
       async dashboard(path, response) {
         const { answerDashboard } = await import('./dashboard.ts');
         const url = urlOf(listeners.all[0] as Listener, response.req.socket);
-        const parts = { history, savings: reporter.savings, engine, settings, env, home, url };
+        const parts = { history, savings: reporter.savings, pruner, settings, env, home, url };
         await answerDashboard({ ...parts, address: settings.publicUrl ?? url }, path, response);
       },
       services,

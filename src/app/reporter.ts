@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { History } from '../dashboard/record/history.ts';
+import type { Replay } from '../engine/draft.ts';
 import { countTokensOf } from '../engine/jobs.ts';
-import type { Replay } from '../engine/reduce.ts';
 import { Reporter, type ReporterOptions } from '../report/reporter.ts';
 import { type Home, journalFolderOf } from './home.ts';
 import type { Settings } from './settings.ts';

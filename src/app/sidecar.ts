@@ -1,6 +1,8 @@
 // What `mcp`, `mcp wrap` and an agent's hook run on.
 import { appendFileSync } from 'node:fs';
 import { readCertificates } from '../client-setup/roots.ts';
+import type { Replay } from '../engine/draft.ts';
+import { Pruner } from '../engine/pruner.ts';
 import type { WayIn } from '../report/listener.ts';
 import type { Logger, Reporter } from '../report/reporter.ts';
 import { watchRules } from '../rules/load.ts';
@@ -16,7 +18,7 @@ type Warn = (message: string) => void;
 
 export interface Sidecar {
   services: ToolServices;
-  reporter: Reporter;
+  reporter: Reporter<Replay>;
   warn: Warn;
   close(): Promise<void>;
 }
@@ -69,12 +71,14 @@ export async function openSidecar(
   settings.upstreamCa.forEach(readCertificates);
   const rules = await watchRules(ruleFoldersOf(home, settings.rules), warn);
   const originals = await openOriginals(settings, env, warn);
-  const engine = {
+  const { workTimeout } = settings;
+  const pruner = new Pruner({
+    rules: () => rules.current,
     originals,
     listener: reporter.listenerFor(way),
-    workTimeout: settings.workTimeout,
-  };
-  const tools = openToolServices({ settings, env, rules: () => rules.current, engine, beforeConnecting });
+    workTimeout,
+  });
+  const tools = openToolServices({ settings, env, pruner, beforeConnecting });
   const close = async (): Promise<void> => {
     await tools.close();
     originals.store.close();

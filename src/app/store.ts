@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import type { Environment } from '../client-setup/environment.ts';
 import { upstreamRoots } from '../client-setup/roots.ts';
-import type { Originals } from '../engine/engine.ts';
+import type { Originals } from '../engine/pruner.ts';
 import { UsageError } from '../http/errors.ts';
 import { DiskStore } from '../originals/disk-store.ts';
 import { handleMaker } from '../originals/handles.ts';

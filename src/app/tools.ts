@@ -1,6 +1,6 @@
 import type { Environment } from '../client-setup/environment.ts';
-import type { Level, StoringEngine } from '../engine/engine.ts';
-import type { RuleSet } from '../rules/rule-set.ts';
+import type { Level } from '../engine/engine.ts';
+import type { Pruner } from '../engine/pruner.ts';
 import { DEFAULT_TOKENS, type ToolServices } from '../tools/services.ts';
 import { isLoopback, type Reach } from '../upstream/guard.ts';
 import type { Upstream } from '../upstream/upstream.ts';
@@ -10,8 +10,7 @@ import { VERSION } from './version.ts';
 export interface ToolOptions {
   settings: Settings;
   env: Environment;
-  rules(): RuleSet | Promise<RuleSet>;
-  engine: StoringEngine;
+  pruner: Pruner;
   /** The tools' default. It is not `settings.level`, which is the proxy's. */
   level?: Level | undefined;
   /** Given where the tools are served by a proxy: tells its own listeners' addresses. */
@@ -21,15 +20,7 @@ export interface ToolOptions {
 }
 
 /** `close` ends only the upstream connections. Those are opened on first use, as undici is slow to load. */
-export function openToolServices({
-  settings,
-  env,
-  rules,
-  engine,
-  level = 'lean',
-  isSelf,
-  beforeConnecting,
-}: ToolOptions): {
+export function openToolServices({ settings, env, pruner, level = 'lean', isSelf, beforeConnecting }: ToolOptions): {
   services: ToolServices;
   close(): Promise<void>;
 } {
@@ -55,8 +46,7 @@ export function openToolServices({
   // Those who call a shared proxy are not on this machine, and may not reach its ports.
   const remoteCallers = isSelf !== undefined && settings.host !== undefined && !isLoopback(settings.host);
   const services: ToolServices = {
-    rules,
-    engine,
+    pruner,
     expandName: 'expand',
     level,
     budget: { tokens: settings.toolBudget ?? DEFAULT_TOKENS },

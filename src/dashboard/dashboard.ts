@@ -1,4 +1,5 @@
-import type { Level, StoringEngine } from '../engine/engine.ts';
+import type { Level } from '../engine/engine.ts';
+import type { Pruner } from '../engine/pruner.ts';
 import type { Savings } from '../report/savings.ts';
 import type { History } from './record/history.ts';
 
@@ -19,7 +20,7 @@ export interface Dashboard {
   history: History;
   savings: Savings;
   /** Absent where the page is served by itself. */
-  proxy?: { engine: StoringEngine; level: Level; dryRun: boolean } | undefined;
+  proxy?: { pruner: Pruner; level: Level; dryRun: boolean } | undefined;
   workTimeout: number;
   /** Where clients reach this proxy or, failing one, where `serve` would listen. */
   address: string;

@@ -1,5 +1,4 @@
 // The documents of one request. Reading them here does not count as fetching an original back.
-import { draftOf } from '../engine/reduce.ts';
 import { Problem } from '../http/errors.ts';
 import type { Original } from '../originals/store.ts';
 import { JobError } from '../workers/job.ts';
@@ -41,7 +40,7 @@ export class Inspection {
     const { proxy, history } = this.#dashboard;
     const { remembered, stored } = this.#found;
     const reading = remembered
-      ? proxy?.engine.originals.store.get(remembered.handle)
+      ? proxy?.pruner.store?.get(remembered.handle)
       : stored && history.reader?.original(stored);
     const original = await reading?.catch(() => {
       throw new Problem('store-unavailable', 'The store of originals is not answering. Try again shortly.');
@@ -87,11 +86,11 @@ export class Inspection {
   /** The proxy keeps no copy of what it sends. The same choice makes the same bytes of the same original. */
   async #replay(): Promise<Cut | undefined> {
     const { remembered, row } = this.#found;
-    const engine = this.#dashboard.proxy?.engine;
-    if (!engine || !remembered) return undefined;
+    const pruner = this.#dashboard.proxy?.pruner;
+    if (!pruner || !remembered) return undefined;
     const { choice } = remembered;
     const { body: bytes } = await this.original();
-    const { outcome } = await draftOf(engine, { format: 'json', bytes }, choice, this.#signal).catch(tooCostly);
+    const { outcome } = await pruner.cut({ format: 'json', bytes }, choice, this.#signal).catch(tooCostly);
     return outcome.kind === 'pruned' && outcome.body.length === row.to ? cutOf({ choice, outcome }) : undefined;
   }
 }

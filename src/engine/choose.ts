@@ -1,56 +1,55 @@
-import { pathnameOf, queryOf, type Target } from '../http/target.ts';
+// The policy: turns what is known of a document and its reader into a choice. Every way in comes through here.
 import { askedFieldsOf } from '../rules/asked-fields.ts';
 import { cutsAnything } from '../rules/rule.ts';
 import type { Match, RuleSet } from '../rules/rule-set.ts';
-import { isViewer } from '../text/logs/commands.ts';
-import { type Attempt, attemptOf, BUDGET_ALONE, FOLD_ALONE, ownAttempt, withRenames } from './attempts.ts';
 import type { Level, Reader, Source } from './engine.ts';
+import { type Asks, asksForPruning, asksIn, withAsks } from './policy/asks.ts';
+import { type Attempt, attemptOf, BUDGET_ALONE, FOLD_ALONE, ownAttempt, withRenames } from './policy/attempts.ts';
+import { exemptionByRequest, exemptionByResponse } from './policy/exemptions.ts';
+import { isFile } from './policy/files.ts';
 import type { Reason } from './reasons.ts';
-
-export type { RuleSet };
 
 /** What to do with a document, decided before it is read. It is plain data, so that it can cross to a worker. */
 export interface Choice {
+  /** Without the request's headers and body, or the call's arguments: a choice outlives them, and they hold secrets. */
   source: Source;
   reader: Reader;
+  /** It is a file, or may be one. */
+  file: boolean;
+  /** The rule that says so, if one does. */
+  fileRule?: string | undefined;
   /** The first that suits the document is used. */
   attempts: Attempt[];
   /** Why no pack's rule will cut it, if that is known already. A `client` then gets the document whole. */
   reason?: Reason | undefined;
   /** For a document that is still over the reader's budget: the attempts to try then, before it is shortened. */
   budgetAttempts?: Attempt[] | undefined;
+  /** The request or the host's pack says to prune even a response that has `Cache-Control: no-transform`. */
+  ignoreNoTransform: boolean;
 }
 
-/** A repository or a package may be called graphql too, so the endpoint is known by its place or by its query. */
-function isGraphql({ path }: Target): boolean {
-  const before = /^(.*)\/graphql(\.json)?\/?$/i.exec(pathnameOf(path))?.[1];
-  return before !== undefined && (/^(\/(admin|api|v\d+|[\d-]+))*$/.test(before) || queryOf(path).has('query'));
-}
+/** Such a document holds only what was asked for. It is never cut, but it loses nothing by being folded. */
+const ONLY_FOLDED: (Reason | undefined)[] = ['picked', 'graphql'];
 
-/** Why the packs' rules must leave a document alone, whichever of them match. */
-function exemptionOf(rules: RuleSet, { target, method = 'GET', exempt }: Source, reader: Reader): Reason | undefined {
-  if (reader.level === 'off') return 'level-off';
-  if (exempt || !target) return exempt;
-  if (isGraphql(target)) return 'graphql';
-  // The answer to a write is pruned only for a reader who handed it to us.
-  const write = method !== 'GET' && rules.matchUrl(target, method, 'lean').length === 0;
-  return write && reader.kind === 'client' ? 'method' : undefined;
-}
+const namedBy = (rules: RuleSet, { target, method = 'GET', tool }: Source, level: Level): Match[] =>
+  target ? rules.matchUrl(target, method, level) : tool ? rules.matchTool(tool, level) : [];
 
 /** The rules to try, best first: those of the URL or the tool or, failing any, those that go by shape and the fallback. */
-export function matchesFor(rules: RuleSet, source: Source, level: Level): Match[] {
-  const { target, method = 'GET', tool, command, mayBeFile } = source;
-  const matches = target ? rules.matchUrl(target, method, level) : tool ? rules.matchTool(tool, level) : [];
-  // What `cat` prints is a file, and what `jq` prints has been picked out already.
-  if (mayBeFile || (command && isViewer(command)) || matches.some(({ by }) => by !== 'shape')) return matches;
-  return matches.length > 0 ? [...matches, ...rules.matchUnknown(level)] : rules.matchUnknown(level);
+export function matchesFor(
+  rules: RuleSet,
+  source: Source,
+  level: Level,
+  named = namedBy(rules, source, level),
+): Match[] {
+  if (named.some(({ by }) => by !== 'shape')) return named;
+  return named.length > 0 ? [...named, ...rules.matchUnknown(level)] : rules.matchUnknown(level);
 }
 
 /** Every document that has no URL gets the same long list of attempts, so that list is made once. */
 const unknownAttempts = new WeakMap<Match[], Attempt[]>();
 
-function attemptsFor(rules: RuleSet, source: Source, level: Level): Attempt[] {
-  const matches = matchesFor(rules, source, level);
+function attemptsFor(rules: RuleSet, source: Source, level: Level, named: Match[] | undefined): Attempt[] {
+  const matches = matchesFor(rules, source, level, named);
   const askedOf = askedFieldsOf(source.target?.path ?? '', source.requestBody);
   const make = (): Attempt[] => matches.map((match) => attemptOf(match, level, askedOf?.(match.rule.pack)));
   if (source.target || askedOf || matches !== rules.matchUnknown(level)) return make();
@@ -58,47 +57,72 @@ function attemptsFor(rules: RuleSet, source: Source, level: Level): Attempt[] {
   return unknownAttempts.get(matches) as Attempt[];
 }
 
-/** Puts the reader's own rules before the packs', and its renames into all of them. A raw file gets neither. */
+/** Puts the reader's own rules before the packs', and its renames into all of them. */
 function withOwn(attempts: Attempt[], { rules = [], rename }: Reader): Attempt[] {
-  if (attempts[0]?.raw || (rules.length === 0 && !rename)) return attempts;
+  if (rules.length === 0 && !rename) return attempts;
   const all = [...rules.map(({ name, spec }) => ownAttempt(name, spec)), ...attempts];
   return rename ? [...all, ownAttempt('aliases', {})].map((attempt) => withRenames(attempt, rename)) : all;
 }
 
 /** Why these attempts will cut nothing, if that can be told without the document. Budgets and folding need no rule. */
 function idleReason([first]: Attempt[], cutsWithoutRule: boolean): Reason | undefined {
-  if (first?.shape) return undefined;
-  if (first?.raw) return 'raw-content';
-  if (cutsWithoutRule) return undefined;
+  if (first?.shape || cutsWithoutRule) return undefined;
   if (!first) return 'no-rule';
   return cutsAnything(first.spec) ? undefined : 'nothing-to-cut';
 }
 
-/** Decides what to try on a document. Every way in calls this, and then `reduce`. */
-export function choose(rules: RuleSet, source: Source, reader: Reader): Choice {
-  const exemption = exemptionOf(rules, source, reader);
-  const attemptsAt = (level: Level): Attempt[] => {
-    if (exemption === 'level-off') return [];
-    const attempts = withOwn(exemption ? [] : attemptsFor(rules, source, level), reader);
-    return level === 'dense' && attempts.length > 0 ? [...attempts, FOLD_ALONE] : attempts;
+/** Raw files skip the rules, but a model's still get the budget: its software would reject a larger result. */
+const forModel = (attempt: Attempt): Attempt =>
+  attempt.raw
+    ? { ...attempt, rule: BUDGET_ALONE.rule, spec: {}, revision: `raw${attempt.revision}`, raw: false }
+    : attempt;
+
+/** Decides what to try on a document. `asks` is given by a caller that has read the request's headers already. */
+export function choose(
+  rules: RuleSet,
+  source: Source,
+  given: Reader,
+  asks: Asks = asksIn(source.requestHeaders),
+): Choice {
+  const reader = withAsks(given, asks);
+  const { level, kind } = reader;
+  const { target, method, response, tool, command, client, exitCode } = source;
+  const insists = asksForPruning(asks);
+  const ignoreNoTransform = insists || (target ? rules.packsFor(target).some((pack) => pack.ignoreNoTransform) : false);
+  const named = namedBy(rules, source, level === 'off' ? 'safe' : level);
+  const file = isFile(source, reader, named);
+  const exemption =
+    level === 'off'
+      ? 'level-off'
+      : file
+        ? 'raw-content'
+        : ((response && exemptionByResponse(response, reader, ignoreNoTransform)) ??
+          exemptionByRequest(rules, source, reader, insists));
+  // An error is read whole, whichever fields the call asked for.
+  const whole = level === 'off' || source.failed || (response?.status ?? 200) >= 300;
+
+  const attemptsAt = (at: Level): Attempt[] => {
+    if (whole) return [];
+    const attempts = withOwn(exemption ? [] : attemptsFor(rules, source, at, at === level ? named : undefined), reader);
+    const folds = !exemption || attempts.length > 0 || (kind !== 'client' && ONLY_FOLDED.includes(exemption));
+    return at === 'dense' && folds ? [...attempts, FOLD_ALONE] : attempts;
   };
-  const attempts = attemptsAt(reader.level);
-  const model = reader.kind === 'model';
-  const budgeted = reader.budget !== undefined && (model || reader.level !== 'off');
+  const attempts = attemptsAt(level);
+  // What must stay whole is left to an agent that saves it. Any other model's software would reject it.
+  const leftWhole = reader.savesOverflow
+    ? exemption && !ONLY_FOLDED.includes(exemption)
+    : kind !== 'model' && (level === 'off' || file);
+  const budgeted = reader.budget !== undefined && !leftWhole;
   const choice = {
-    // A choice is copied to workers and outlives the request, and the body has served its purpose.
-    source: source.requestBody ? { ...source, requestBody: undefined } : source,
+    source: { target, method, tool, command, client, exitCode },
     reader,
+    file,
+    fileRule: file && named[0]?.rule.definition.raw ? named[0].rule.name : undefined,
     attempts,
     reason: exemption ?? idleReason(attempts, budgeted || attempts.at(-1) === FOLD_ALONE),
+    ignoreNoTransform,
   };
   if (!budgeted) return choice;
-
-  const lean = reader.level === 'safe' ? attemptsAt('lean') : attempts;
-  // Raw files skip the rules, but a model's still get the budget: its software would reject a larger result.
-  const forModel = (attempt: Attempt): Attempt =>
-    attempt.raw
-      ? { ...attempt, rule: BUDGET_ALONE.rule, spec: {}, revision: `raw${attempt.revision}`, raw: false }
-      : attempt;
-  return { ...choice, budgetAttempts: [...(model ? lean.map(forModel) : lean), BUDGET_ALONE] };
+  const lean = level === 'safe' ? attemptsAt('lean') : attempts;
+  return { ...choice, budgetAttempts: [...(kind === 'model' ? lean.map(forModel) : lean), BUDGET_ALONE] };
 }

@@ -2,7 +2,7 @@
 // They are kept by revision, because a worker gets a new copy of the attempts with every job.
 import { Plan, planBytesAllocated } from '../prune/plan.ts';
 import { ShapeIndex } from '../prune/shape.ts';
-import type { Attempt } from './attempts.ts';
+import type { Attempt } from './policy/attempts.ts';
 
 /**
  * Plans grow as documents reach new states, so the bound is on all that has been made, and past it all are dropped.

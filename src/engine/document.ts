@@ -1,7 +1,10 @@
+import { headerOf } from '../http/headers.ts';
+import { pathnameOf, type Target } from '../http/target.ts';
 import { countJsonValues, isJson } from '../prune/validate.ts';
 import { stripAnsi } from '../text/ansi.ts';
-import { formatOf, type TextFormat } from '../text/format.ts';
+import { formatOf, isSurelyLog, type TextFormat } from '../text/format.ts';
 import { isViewer } from '../text/logs/commands.ts';
+import type { Source } from './engine.ts';
 
 /** JSON or JSON Lines, as far as the way in knows. The engine checks it. */
 export interface JsonDocument {
@@ -18,6 +21,8 @@ export interface JsonDocument {
 export interface TextDocument {
   format: TextFormat;
   text: string;
+  /** It only looks like a log, and may be a file whose lines are alike. */
+  unsure?: boolean | undefined;
 }
 
 export type Document = JsonDocument | TextDocument;
@@ -45,10 +50,24 @@ export function jsonIn(text: string): string | undefined {
   return isJsonText(plain) ? plain : undefined;
 }
 
+/** The paths at which CI services and servers offer a log. */
+const LOG_PATH = /(?:[./]logs?(?:\.txt|\.\d+)?|\/(?:consoleText|trace)|\/jobs\/\d+\/raw)\/?$/;
+
+/** A response that is not JSON is a page, a log or a file. */
+function servedText(text: string, type: string, target: Target | undefined): TextDocument {
+  const format = formatOf(text);
+  if (/html/i.test(type) || (type === '' && format === 'html')) return { format: 'html', text };
+  const untyped = /^(?:$|text\/(?:plain|(?:x-)?log)|\w+\/octet-stream)/i.test(type);
+  const atLogPath = LOG_PATH.test(pathnameOf(target?.path ?? ''));
+  if (!untyped || (format !== 'terminal' && !atLogPath)) return { format: 'plain', text };
+  return { format: 'terminal', text, unsure: !atLogPath && !isSurelyLog(text) };
+}
+
 /** Works out what a text is. What a command printed is terminal output, unless it is JSON or a page. */
-export function documentOf(text: string, command?: string): Document {
+export function documentOf(text: string, { command, response, target }: Source = {}): Document {
   const json = jsonIn(text);
   if (json) return jsonDocument(json, text);
+  if (response) return servedText(text, headerOf(response.headers, 'content-type') ?? '', target);
   const format = formatOf(text);
   const printed = command !== undefined && (format !== 'html' || isViewer(command));
   return { format: printed ? 'terminal' : format, text };

@@ -1,10 +1,8 @@
 // The terms that every way in shares with the engine. docs/request.md has the glossary.
+import type { HeaderList } from '../http/headers.ts';
 import type { Target } from '../http/target.ts';
-import type { HandleMaker } from '../originals/handles.ts';
-import type { OriginalStore } from '../originals/store.ts';
 import type { Relink } from '../prune/links.ts';
 import type { PlanSpec } from '../prune/plan.ts';
-import type { OutcomeListener } from '../report/listener.ts';
 import type { Level } from '../rules/packs.ts';
 import type { Budget } from '../text/budget.ts';
 import type { Losses, Recovery } from './marker.ts';
@@ -12,42 +10,34 @@ import type { Reason } from './reasons.ts';
 
 export type { Budget, Level };
 
-/** What the engine runs on. Each way in is given one. */
-export interface Engine {
-  /** Absent where the caller has the original, as the `prune` command's does. */
-  originals?: Originals | undefined;
-  /** Absent where nothing is counted or logged. */
-  listener?: OutcomeListener | undefined;
-  /** How long a worker may take over one job, in milliseconds. */
-  workTimeout: number;
+export interface ResponseHead {
+  status: number;
+  headers: HeaderList;
 }
 
-export interface Originals {
-  store: OriginalStore;
-  handleOf: HandleMaker;
-}
-
-/** An engine that stores originals, and so can give them back. */
-export type StoringEngine = Engine & { originals: Originals };
-
-/** Where a document came from. */
+/** What a way in knows of where a document came from. These are facts: the policy decides what follows from them. */
 export interface Source {
   target?: Target | undefined;
   /** GET by default. */
   method?: string | undefined;
-  /** The request's body, JSON or a form, without its content coding. The fields that it asks for are spared. */
+  requestHeaders?: HeaderList | undefined;
+  /** JSON or a form, without its content coding. */
   requestBody?: Uint8Array | undefined;
-  /** The name of another server's MCP tool, whose result it is. */
+  response?: ResponseHead | undefined;
+  /** The name of the tool whose result it is, and that call's arguments. */
   tool?: string | undefined;
-  /** The command line that printed it. */
+  input?: unknown;
+  /** The command line that printed it, where the reader handed us both. */
   command?: string | undefined;
-  /** The API client that printed it, such as `kubectl get`. It only names the document in the dashboard. */
+  /** The API client that printed it, such as `kubectl get`. */
   client?: string | undefined;
   exitCode?: number | undefined;
-  /** Why no pack's rule may cut it, where the way in can tell: an attachment, say, or a failed request. */
-  exempt?: Reason | undefined;
-  /** It may not be an API's answer at all, so neither rules that go by shape nor the fallback are tried. */
-  mayBeFile?: boolean | undefined;
+  /** The tool said that the call failed. */
+  failed?: boolean | undefined;
+  /** It came as a file, as a resource that is embedded in an MCP result does. */
+  file?: boolean | undefined;
+  /** The reader has picked its fields already, with a jq filter or a rule of their own. */
+  picked?: boolean | undefined;
 }
 
 /** Who will read a document, and what they ask for. */
@@ -60,6 +50,10 @@ export interface Reader {
   kind: 'client' | 'caller' | 'model';
   level: Level;
   budget?: Budget | undefined;
+  /** No one asked for this very document to be cut: it is another tool's result, on its way to the model. */
+  unasked?: boolean | undefined;
+  /** Past the budget, the reader's agent saves the whole output to a file, and shows a preview of it. */
+  savesOverflow?: boolean | undefined;
   /** The reader's own rules, which are tried before any pack's. */
   rules?: { name: string; spec: PlanSpec }[] | undefined;
   /** Paths whose keys are to be renamed, whichever rule acts. */
@@ -85,6 +79,8 @@ export interface PrunedOutcome {
   level: Level;
   /** Names the stored original. */
   handle?: string | undefined;
+  /** The rules alone did not bring it within the budget. */
+  fitted?: boolean | undefined;
   /** There was a budget, and the document could not be made to fit it. */
   overBudget?: boolean | undefined;
 }

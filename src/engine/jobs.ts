@@ -1,6 +1,6 @@
 // Runs the work on text, tokens and jq on a worker. This file loads no library. Every function rejects with a JobError.
 
-import type { Budget } from '../text/budget.ts';
+import { type Budget, fitsSize } from '../text/budget.ts';
 import type { Fitted, Priority } from '../text/fit.ts';
 import type { Execution } from '../text/logs/terminal.ts';
 import type { JobLimits } from '../workers/job.ts';
@@ -51,6 +51,12 @@ export function tightenProse(text: string, limits: JobLimits): Promise<string> {
 /** As much of the text as fits: an unmarked prefix for `head`; errors and both ends, gaps marked, for `failures`. */
 export function fitText(text: string, budget: Budget, priority: Priority, limits: JobLimits): Promise<Fitted> {
   return others.run('fitText', [text, budget, priority], limits);
+}
+
+/** Tokens are counted, on a worker, only if the text's size leaves the answer open. */
+export async function fitsBudget(text: string, budget: Budget, limits: JobLimits): Promise<boolean> {
+  if (!fitsSize(text, budget)) return false;
+  return Buffer.byteLength(text) <= (budget.tokens ?? Infinity) || !(await fitText(text, budget, 'head', limits)).cut;
 }
 
 /** Posting a view copies the whole buffer behind it. */

@@ -2,7 +2,7 @@ import { countJsonValues } from '../prune/validate.ts';
 import { type Budget, budgetLess } from '../text/budget.ts';
 import type { JobLimits } from '../workers/job.ts';
 import type { PrunedOutcome } from './engine.ts';
-import { fitText } from './jobs.ts';
+import { fitsBudget, fitText } from './jobs.ts';
 import { describeLosses, markerObject } from './marker.ts';
 
 const MARKER_TOKENS = 50;
@@ -21,7 +21,7 @@ export async function fitJsonLog(
   if (total < 2) return undefined;
   const json = bytes.toString();
   if (total !== json.split('\n').filter((line) => line.trim()).length) return undefined;
-  if (!(await fitText(json, budget, 'head', limits)).cut) return undefined;
+  if (await fitsBudget(json, budget, limits)) return undefined;
 
   const { text: excerpt } = await fitText(json, budgetLess(budget, MARKER_TOKENS), 'failures', limits);
   // The marks of gaps are not JSON, and a clipped line would no longer be what the command printed.

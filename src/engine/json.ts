@@ -6,11 +6,11 @@ import { isList } from '../prune/shape.ts';
 import { unmark } from '../prune/unmark.ts';
 import { faultIn } from '../prune/validate.ts';
 import { fitsSize } from '../text/budget.ts';
-import type { Attempt } from './attempts.ts';
 import type { Choice } from './choose.ts';
 import { planOf, shapeIndexOf } from './compiled.ts';
 import type { Outcome, Reader } from './engine.ts';
 import { describeLosses, markerLine } from './marker.ts';
+import type { Attempt } from './policy/attempts.ts';
 
 /** Tells whether a body has at most this many tokens. */
 export type TokenCheck = (body: Buffer, tokens: number) => boolean;
@@ -49,7 +49,7 @@ function tryInTurn(
     }
     if (attempt.raw) return { kind: 'skipped', reason: 'raw-content', rule };
     const result = prune(bytes, planOf(attempt), {
-      describe: (losses) => describeLosses(earlier ? { ...losses, earlier } : losses, recovery),
+      describe: (losses) => describeLosses(fits ? { ...losses, earlier, layout: choice.file } : losses, recovery),
       // A URL and a handle cost twice the tokens of other JSON of their length, and tokens must not grow either.
       minSaving: recovery.length,
       dense,
@@ -75,7 +75,7 @@ function tryInTurn(
   }
   if (steppedBack) return { kind: 'skipped', reason: 'other-shape' };
   // No attempt has read the input, and bad input is worth telling of.
-  return { kind: 'skipped', reason: faultIn(bytes) ?? choice.reason ?? 'no-rule' };
+  return { kind: 'skipped', reason: faultIn(bytes) ?? choice.reason ?? 'no-rule', rule: choice.fileRule };
 }
 
 /**
@@ -102,5 +102,5 @@ export function pruneJson(bytes: Buffer, choice: Choice, recovery: string, fitsT
   if (unmarked) {
     fitted = tryInTurn(unmarked.bytes, budgetAttempts, choice, { ...marking, earlier: unmarked.markers, given: bytes });
   }
-  return { ...fitted, overBudget: !within(fitted) };
+  return { ...fitted, ...(fitted.kind === 'pruned' && { fitted: true }), overBudget: !within(fitted) };
 }

@@ -9,6 +9,8 @@ export interface Count {
 
 /** What a document lost. */
 export interface Losses extends Partial<JsonLosses> {
+  /** A file lost its white space. That alone needs a marker, or it would pass for the file itself. */
+  layout?: boolean | undefined;
   /** All of a page but its main content. */
   surroundings?: boolean;
   /** Some lines of a log. Each gap is marked where it is. */
@@ -23,7 +25,7 @@ export interface Losses extends Partial<JsonLosses> {
   /** All of it: nothing could be made to fit the budget. */
   everything?: boolean;
   /** What the document's own markers said, if it had been pruned before it came to us. */
-  earlier?: string[];
+  earlier?: string[] | undefined;
 }
 
 /** How a reader gets an original: from a URL or path that ends in its handle, or by calling a tool. */
@@ -86,6 +88,7 @@ export function describeLosses(losses: Losses, recovery = ''): string {
   if (blocks) clauses.push(`last ${blocks.total - blocks.kept} of ${blocks.total} text blocks omitted`);
   if (losses.everything) clauses.push('everything omitted to fit the budget');
   if (losses.folded && clauses.length === 0) clauses.push('folded');
+  if (losses.layout && clauses.length === 0) clauses.push('white space removed');
   if (earlier[0]) clauses.push(describeEarlier(earlier[0]));
   if (clauses.length > 0 && recovery) clauses.push(recovery);
   return clauses.join('; ');

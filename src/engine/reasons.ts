@@ -9,6 +9,8 @@ export const REASONS = {
   status: 'the status is not 200',
   'content-type': 'the body is neither JSON nor JSON Lines',
   graphql: 'a GraphQL response holds only what was asked for',
+  picked: 'the reader has picked its fields already',
+  failed: 'the call failed',
   'raw-content': 'the body is a file or an attachment',
   'request-unread':
     'the request has a body that may name fields, and it is compressed, slow or larger than max-write-check',

@@ -1,13 +1,13 @@
 // Applies a choice to a text that is not JSON: first by its format, and then to its budget.
 import { SENTINEL } from '../prune/marker.ts';
 import { stripAnsi } from '../text/ansi.ts';
-import { type Budget, budgetLess, surelyWithin } from '../text/budget.ts';
+import { type Budget, budgetLess } from '../text/budget.ts';
 import { showsLog, type TextFormat } from '../text/format.ts';
 import type { JobLimits } from '../workers/job.ts';
 import type { Choice } from './choose.ts';
 import type { TextDocument } from './document.ts';
 import type { Outcome } from './engine.ts';
-import { fitText, htmlToMarkdown, reduceTerminal, tightenProse } from './jobs.ts';
+import { fitsBudget, fitText, htmlToMarkdown, reduceTerminal, tightenProse } from './jobs.ts';
 import { describeLosses, type Losses, markerLine } from './marker.ts';
 
 interface Draft {
@@ -20,8 +20,8 @@ export interface TextOptions {
   /** Ends the marker. */
   recovery: string;
   limits: JobLimits;
-  /** Stores a text beside the original, and returns its handle if that worked. */
-  storeText(text: string): Promise<string | undefined>;
+  /** Has a text stored beside the original, and gives its handle if there is a store. */
+  keep(text: string): Promise<string | undefined>;
 }
 
 /** The longest marker, with the sentinel and a handle that costs a token a character. */
@@ -29,21 +29,23 @@ const MARKER_TOKENS = 64;
 const LOG_MARKER_TOKENS = 30;
 const SECOND_HANDLE_TOKENS = 24;
 
-/** Reduces a text as its format and the level allow. Another server's text may be a file that is about to be edited. */
+/** Reduces a text as its format and the level allow. Another tool's text may be a file that is about to be edited. */
 export async function reduceByFormat(
-  { format, text }: TextDocument,
-  { source, reader: { level, budget, tighten } }: Choice,
+  { format, text, unsure }: TextDocument,
+  { source, file, reason, reader: { level, budget, tighten, unasked } }: Choice,
   limits: JobLimits,
 ): Promise<Draft> {
-  if (level === 'off' || source.tool !== undefined) return { text };
+  if (level === 'off' || unasked) return { text };
   if (format === 'terminal') {
-    // A file that only looks like a log is whole if it fits.
-    if (source.mayBeFile && !(budget && (await fitText(text, budget, 'head', limits)).cut)) return { text };
+    // A file that only looks like a log is whole if it fits. What a command printed is judged by its command line.
+    const mayBeFile = unsure || (file && source.command === undefined);
+    if (mayBeFile && (!budget || (await fitsBudget(text, budget, limits)))) return { text };
     const { command = '', exitCode } = source;
     const plain = stripAnsi(text);
     const reduced = level === 'safe' ? plain : await reduceTerminal({ command, output: text, exitCode }, limits);
     return { text: reduced, losses: reduced === plain ? undefined : { lines: true } };
   }
+  if (file || reason === 'range' || reason === 'no-transform' || reason === 'signed') return { text };
   if (format === 'html') {
     const markdown = await htmlToMarkdown(text, source.target && source.target.origin + source.target.path, limits);
     return { text: tighten ? await tightenProse(markdown, limits) : markdown, losses: { surroundings: true } };
@@ -59,7 +61,7 @@ async function fitDraft(
   original: string,
   format: TextFormat,
   budget: Budget,
-  { limits, storeText }: TextOptions,
+  { limits, keep }: TextOptions,
 ): Promise<Draft> {
   if (format === 'terminal') {
     // What is rare in a log shows only beside its routine, so the choice is made again from all its lines.
@@ -72,7 +74,7 @@ async function fitDraft(
     return { text: fitted.text, losses: { ...losses, lines: true } };
   }
   // The rest of a page's Markdown costs far less to read than its HTML, so that is stored too.
-  const handle = text === original ? undefined : await storeText(text);
+  const handle = text === original ? undefined : await keep(text);
   const room = budgetLess(budget, MARKER_TOKENS + (handle ? SECOND_HANDLE_TOKENS : 0));
   const { text: head } = await fitText(text, room, 'head', limits);
   const offset = handle || text === original ? head.length : undefined;
@@ -92,14 +94,14 @@ export async function finishText(
   const marked = ({ text: kept, losses }: Draft): string =>
     losses ? `${kept}${kept.endsWith('\n') ? '' : '\n'}${markerLine(describeLosses(losses, options.recovery))}` : kept;
   let draft = Buffer.byteLength(marked(reduced)) < Buffer.byteLength(text) ? reduced : { text };
-  if (budget && Buffer.byteLength(marked(draft)) > surelyWithin(budget)) {
-    const { cut } = await fitText(marked(draft), budget, 'head', options.limits);
+  const fitted = budget !== undefined && !(await fitsBudget(marked(draft), budget, options.limits));
+  if (fitted) {
     // A page that must be cut is cut as Markdown, even where that alone saved nothing.
-    if (cut) draft = await fitDraft(format === 'html' ? reduced : draft, text, format, budget, options);
+    draft = await fitDraft(format === 'html' ? reduced : draft, text, format, budget, options);
   }
   if (draft.text === text) return { kind: 'skipped', reason: level === 'off' ? 'level-off' : 'nothing-to-cut' };
 
-  const outcome = { kind: 'pruned', body: Buffer.from(marked(draft)), rule: format, level } as const;
+  const outcome = { kind: 'pruned', body: Buffer.from(marked(draft)), rule: format, level, fitted } as const;
   if (draft.losses || !tighten) return { ...outcome, losses: draft.losses ?? {} };
   // Filler that the reader asked to lose is mentioned beside the text, if the saving pays for that.
   const aside = markerLine(describeLosses({ filler: true }, options.recovery));

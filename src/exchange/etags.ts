@@ -15,9 +15,9 @@ const DERIVED = /(?:W\/)?"pw1\.([0-9a-z]+)\.([\w-]*)"/g;
 const digestOf = memoised((text) => crc32(text).toString(36));
 
 /** Stands for the rules, level and budget of a choice, and for the address in its marker. It need only change when they do. */
-export function variantOf({ attempts, budgetAttempts, reader }: Choice, linkBase = ''): string {
+export function variantOf({ attempts, budgetAttempts, reader }: Choice): string {
   const address = reader.recovery && 'prefix' in reader.recovery ? reader.recovery.prefix : '';
-  let text = `${linkBase} ${address} ${reader.budget?.tokens}${reader.level === 'dense' ? ' dense' : ''}`;
+  let text = `${reader.relink?.to ?? ''} ${address} ${reader.budget?.tokens}${reader.level === 'dense' ? ' dense' : ''}`;
   for (const { revision } of budgetAttempts ? [...attempts, ...budgetAttempts] : attempts) text += revision;
   return digestOf(text);
 }

@@ -1,10 +1,11 @@
+// A request that came over a socket: carries its bytes for life.ts, and logs how it ended.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
-import type { Level, StoringEngine } from '../engine/engine.ts';
+import type { Replay } from '../engine/draft.ts';
+import type { Level } from '../engine/engine.ts';
 import type { Reason } from '../engine/reasons.ts';
-import { type Replay, reduce } from '../engine/reduce.ts';
 import { Problem } from '../http/errors.ts';
-import { type HeaderList, headerOf } from '../http/headers.ts';
+import { headerOf } from '../http/headers.ts';
 import { sendProblem } from '../http/reply.ts';
 import { pathnameOf, type Target } from '../http/target.ts';
 import type { Entry, Way } from '../report/entry.ts';
@@ -15,15 +16,11 @@ import { REFUSALS, withCertificateAdvice } from '../upstream/client-certificates
 import type { Upstream } from '../upstream/upstream.ts';
 import { nextBatch } from './batch.ts';
 import { type BufferPool, Lease } from './buffers.ts';
-import { confirmsPruned, noteCopy, revalidatesPruned, variantOf, withoutStaleCopies } from './etags.ts';
-import { prunedHeaders, skippedHeaders, upstreamHeaders } from './messages.ts';
+import { type Ending, Life, type Transport, type Wire } from './life.ts';
 import { ORIGINALS_PATH } from './originals.ts';
-import type { PrunedHosts } from './pruned-hosts.ts';
 import { readBody, whyUnreadable } from './read-body.ts';
 import type { Rebase } from './rebase.ts';
 import { Relay } from './relay.ts';
-import { type MatchedRequest, matchRequest, type RequestHead } from './request.ts';
-import { exemptionByResponse } from './response.ts';
 import { hasBody, type UploadLimits, uploadOf } from './upload.ts';
 
 export interface ExchangeSettings extends UploadLimits {
@@ -34,12 +31,10 @@ export interface ExchangeSettings extends UploadLimits {
 }
 
 /** What all exchanges share. */
-export interface ExchangeServices {
-  engine: StoringEngine;
+export interface ExchangeServices extends Wire {
   rules(): RuleSet;
   upstream: Upstream;
   buffers: BufferPool;
-  prunedHosts: PrunedHosts;
   reporter: Reporter<Replay>;
   settings: ExchangeSettings;
 }
@@ -54,15 +49,10 @@ export interface Inbound {
   rebase?: Rebase | undefined;
 }
 
-/** A body of `from` bytes that the engine pruned. */
-interface Reduced extends Replay {
-  from: number;
-}
-
 type Result = Pick<Entry, 'status' | 'outcome' | 'reason' | 'detail' | 'from'>;
 
-/** The life of one request. */
-export class Exchange {
+export class Exchange implements Transport {
+  readonly readUpload: Transport['readUpload'];
   readonly #services: ExchangeServices;
   readonly #inbound: Inbound;
   readonly #response: ServerResponse;
@@ -70,11 +60,9 @@ export class Exchange {
   readonly #relay: Relay;
   readonly #seen: Sighting;
   readonly #started = performance.now();
-  #matched: MatchedRequest | undefined;
-  #variant: string | undefined;
-  /** The client's headers, less the validators that may not go upstream. */
-  #requestHeaders: HeaderList = [];
-  #standsForPruned = false;
+  readonly #life: Life;
+  #upload: Buffer | Readable | undefined;
+  #head: Head | undefined;
   #call: Call | undefined;
 
   constructor(services: ExchangeServices, inbound: Inbound, response: ServerResponse) {
@@ -88,9 +76,27 @@ export class Exchange {
       userAgent: headerOf(inbound.request.rawHeaders, 'user-agent'),
       type: undefined,
     };
+    const { request, target, rebase, ownUrl } = inbound;
+    const headers = rebase?.requestHeaders(request.rawHeaders) ?? request.rawHeaders;
+    const { level } = services.settings;
+    const head = {
+      target,
+      method: request.method as string,
+      headers,
+      level,
+      optedIn: rebase !== undefined,
+      relink: rebase?.links,
+    };
+    this.#life = new Life(services, head, ownUrl + ORIGINALS_PATH);
+    if (hasBody(request)) {
+      this.readUpload = async (uses) => {
+        this.#upload = await uploadOf(request, uses, this.#lease, services.settings);
+        return Buffer.isBuffer(this.#upload) ? this.#upload : undefined;
+      };
+    }
   }
 
-  /** Choose, send, read, reduce, reply, log. It never rejects. */
+  /** It never rejects. */
   async run(): Promise<void> {
     const response = this.#response;
     const closed = new Promise<void>((resolve) => {
@@ -100,33 +106,9 @@ export class Exchange {
       });
     });
     try {
-      const { engine, settings, reporter } = this.#services;
-      reporter.begin(this.#seen, () => this.#entryOf({ status: 0, outcome: 'open', from: this.#call?.received }));
-      const call = await this.#send();
-      const head = await call.head;
-      await nextBatch();
-      if (REFUSALS.includes(head.status)) this.#wantedCertificate();
-      const { choice, ignoreNoTransform } = this.#matched as MatchedRequest;
-      if (typeof choice === 'string') return await this.#pass(call, head, choice);
-      const exemption =
-        exemptionByResponse(head.status, head.headers, ignoreNoTransform) ??
-        whyUnreadable(head.headers, settings.maxBody);
-      if (exemption) return await this.#pass(call, head, exemption);
-      if (this.#inbound.request.method === 'HEAD') {
-        this.#standsForPruned = !settings.dryRun;
-        return await this.#pass(call, head, 'method');
-      }
-      const bytes = await this.#read(call, head);
-      if (typeof bytes === 'string') return await this.#pass(call, head, bytes);
-      const outcome = await reduce(
-        engine,
-        { format: 'json', bytes, type: headerOf(head.headers, 'content-type') },
-        choice,
-      );
-      if (outcome.kind === 'skipped') return await this.#pass(call, head, outcome.reason);
-      const reduced = { choice, outcome, from: bytes.length };
-      if (settings.dryRun) return await this.#pass(call, head, 'dry-run', reduced);
-      await this.#reply(head, reduced);
+      const describe = (): Entry => this.#entryOf({ status: 0, outcome: 'open', from: this.#call?.received });
+      this.#services.reporter.begin(this.#seen, describe);
+      await this.#reply(await this.#life.lead(this));
     } catch (error) {
       this.#fail(Problem.from(error));
     } finally {
@@ -136,43 +118,29 @@ export class Exchange {
     }
   }
 
-  #match(body?: RequestHead['body']): MatchedRequest {
-    const { request, target, rebase, ownUrl } = this.#inbound;
-    const head = {
+  async send(headers: string[]): Promise<Head> {
+    const { request, target } = this.#inbound;
+    if (this.#response.destroyed) throw Problem.clientLeft();
+    this.#call = this.#services.upstream.send({
       target,
       method: request.method as string,
-      headers: request.rawHeaders,
-      optedIn: rebase !== undefined,
-      recovery: { prefix: ownUrl + ORIGINALS_PATH },
-      relink: rebase?.links,
-      body,
-    };
-    const matched = matchRequest(this.#services.rules(), head, this.#services.settings.level);
-    this.#matched = matched;
-    this.#variant = typeof matched.choice === 'string' ? undefined : variantOf(matched.choice, rebase?.base);
-    return matched;
+      headers,
+      body: this.#upload,
+    });
+    this.#call.onInterim = (head) => this.#relay.interim(head);
+    this.#head = await this.#call.head;
+    await nextBatch();
+    if (REFUSALS.includes(this.#head.status)) this.#wantedCertificate();
+    return this.#head;
   }
 
-  async #send(): Promise<Call> {
-    const { request, target, rebase } = this.#inbound;
-    const { upstream, settings, engine, prunedHosts } = this.#services;
-    const { ruled, choice } = this.#match();
-    let body: Buffer | Readable | undefined;
-    if (hasBody(request)) {
-      const searched = typeof choice !== 'string';
-      const checked = (ruled || prunedHosts.has(target)) && !settings.dryRun;
-      body = await uploadOf(request, { checked, searched }, this.#lease, settings);
-      if (searched) this.#match(Buffer.isBuffer(body) ? body : 'unread');
-    }
-    let headers: HeaderList = rebase?.requestHeaders(request.rawHeaders) ?? request.rawHeaders;
-    if (revalidatesPruned(headers))
-      headers = await withoutStaleCopies(engine.originals.store, target, headers, this.#variant);
-    this.#requestHeaders = headers;
-    if (this.#response.destroyed) throw Problem.clientLeft();
-    const outgoing = upstreamHeaders(headers, this.#variant !== undefined);
-    this.#call = upstream.send({ target, method: request.method as string, headers: outgoing, body });
-    this.#call.onInterim = (head) => this.#relay.interim(head);
-    return this.#call;
+  whyUnreadable(): Reason | undefined {
+    return whyUnreadable((this.#head as Head).headers, this.#services.settings.maxBody);
+  }
+
+  read(): Promise<Buffer | Reason> {
+    const { maxBody, bufferTimeout: totalMs, bufferIdle: idleMs } = this.#services.settings;
+    return readBody(this.#call as Call, this.#head as Head, this.#lease, { maxBody, totalMs, idleMs });
   }
 
   /** The upstream has refused us. If it had asked for a client certificate, the client's next tunnel is carried blind. */
@@ -188,30 +156,17 @@ export class Exchange {
     return true;
   }
 
-  #read(call: Call, head: Head): Promise<Buffer | Reason> {
-    const { maxBody, bufferTimeout, bufferIdle } = this.#services.settings;
-    return readBody(call, head, this.#lease, { maxBody, totalMs: bufferTimeout, idleMs: bufferIdle });
-  }
-
-  async #reply(head: Head, reduced: Reduced): Promise<void> {
-    const { outcome, from } = reduced;
-    const { ownUrl, target } = this.#inbound;
-    const headers = prunedHeaders(head.headers, this.#variant as string, from, outcome, ownUrl + ORIGINALS_PATH);
-    noteCopy(this.#services.engine.originals.store, target, headers, outcome.handle as string);
-    if (!this.#matched?.hasPack) this.#services.prunedHosts.add(target);
+  async #reply({ headers, body, reason, cut }: Ending): Promise<void> {
+    const [call, head] = [this.#call as Call, this.#head as Head];
+    const { status } = head;
     this.#relay.head(head, headers);
-    await this.#relay.body(outcome.body);
-    this.#report({ status: head.status, outcome: 'pruned' }, reduced);
-  }
-
-  async #pass(call: Call, head: Head, reason: Reason, reduced?: Reduced): Promise<void> {
-    const told = this.#matched?.ruled ? reason : undefined;
-    const asPruned =
-      this.#standsForPruned || (head.status === 304 && confirmsPruned(this.#requestHeaders, head.headers));
-    this.#relay.head(head, skippedHeaders(head.headers, told, asPruned ? this.#variant : undefined));
+    if (body) {
+      await this.#relay.body(body);
+      return this.#report({ status, outcome: 'pruned' }, cut);
+    }
     await this.#relay.stream(call);
-    if (head.status === 200 && !this.#matched?.hasPack) this.#seen.type = headerOf(head.headers, 'content-type');
-    this.#report({ status: head.status, outcome: 'skipped', reason, from: call.received }, reduced);
+    if (status === 200 && !this.#life.matched?.hasPack) this.#seen.type = headerOf(head.headers, 'content-type');
+    this.#report({ status, outcome: 'skipped', reason, from: call.received }, cut);
   }
 
   #fail(cause: Problem): void {
@@ -225,11 +180,11 @@ export class Exchange {
     this.#report({ status, outcome: 'failed', reason: problem.code, detail, from: this.#call?.received });
   }
 
-  #report(result: Result, reduced?: Reduced): void {
-    this.#services.reporter.record(this.#entryOf(result, reduced), this.#seen, reduced);
+  #report(result: Result, cut?: Ending['cut']): void {
+    this.#services.reporter.record(this.#entryOf(result, cut), this.#seen, cut);
   }
 
-  #entryOf(result: Result, reduced?: Reduced): Entry {
+  #entryOf(result: Result, cut?: Ending['cut']): Entry {
     const { request, target, way } = this.#inbound;
     return {
       way,
@@ -237,15 +192,15 @@ export class Exchange {
       host: target.authority,
       path: pathnameOf(target.path),
       status: result.status,
-      client: this.#matched?.client.id,
-      hasPack: this.#matched?.hasPack,
+      client: this.#life.matched?.client.id,
+      hasPack: this.#life.matched?.hasPack,
       outcome: result.outcome,
       reason: result.reason,
       detail: result.detail,
-      rule: reduced?.outcome.rule,
-      ruleLevel: reduced?.outcome.level,
-      from: reduced?.from ?? result.from,
-      to: reduced?.outcome.body.length,
+      rule: cut?.outcome.rule,
+      ruleLevel: cut?.outcome.level,
+      from: cut?.from ?? result.from,
+      to: cut?.outcome.body.length,
       ms: Math.round(performance.now() - this.#started),
     };
   }

@@ -1,5 +1,5 @@
-import type { StoringEngine } from '../engine/engine.ts';
-import { queryOriginal, readOriginal } from '../engine/originals.ts';
+import { query } from '../engine/expand.ts';
+import type { Pruner } from '../engine/pruner.ts';
 import { pathnameOf, queryOf } from '../http/target.ts';
 import type { Original } from '../originals/store.ts';
 
@@ -9,17 +9,17 @@ const ASK_AGAIN = 'repeat the request to the API with the header "Prunewire-Leve
 
 /** What the path of a marker's URL leads to: the original or, with `?jq=`, a part of it. `hold` hears of each body in memory. */
 export async function originalAt(
-  engine: StoringEngine,
+  pruner: Pruner,
   path: string,
   signal: AbortSignal | undefined,
   hold?: (length: number) => void,
 ): Promise<Original & { handle: string; whole: boolean }> {
   const handle = pathnameOf(path).slice(ORIGINALS_PATH.length);
-  const original = await readOriginal(engine, handle, ASK_AGAIN);
+  const original = await pruner.original(handle, ASK_AGAIN);
   hold?.(original.body.length);
   const filter = queryOf(path).get('jq');
   if (filter === null) return { ...original, handle, whole: true };
-  const values = await queryOriginal(original.body, filter, { timeoutMs: engine.workTimeout, signal });
+  const values = await query(original.body, filter, pruner.limits(signal));
   const type = values === '' || values.includes('\n') ? 'application/x-ndjson' : 'application/json';
   const body = Buffer.from(values && `${values}\n`);
   hold?.(body.length);

@@ -1,30 +1,28 @@
-// The life of a request as the proxy leads it, for a `fetch` in the caller's own process.
-import type { Level, StoringEngine } from '../engine/engine.ts';
+// A request of a `fetch` in the caller's own process: carries its bytes for life.ts.
+import type { Level } from '../engine/engine.ts';
+import type { Pruner } from '../engine/pruner.ts';
 import type { Reason } from '../engine/reasons.ts';
-import { reduce } from '../engine/reduce.ts';
 import { Problem } from '../http/errors.ts';
-import { type HeaderList, pairsOf } from '../http/headers.ts';
+import { pairsOf } from '../http/headers.ts';
 import { PROBLEM_TYPE, problemBody } from '../http/reply.ts';
 import { parseTarget } from '../http/target.ts';
-import type { RuleSet } from '../rules/rule-set.ts';
 import { bufferOf } from '../workers/job.ts';
-import { confirmsPruned, noteCopy, revalidatesPruned, variantOf, withoutStaleCopies } from './etags.ts';
-import { prunedHeaders, skippedHeaders, upstreamHeaders } from './messages.ts';
+import { Life, type Transport, type Wire } from './life.ts';
 import { ORIGINALS_PATH, originalAt } from './originals.ts';
 import { PrunedHosts } from './pruned-hosts.ts';
-import { matchRequest, type RequestHead } from './request.ts';
-import { exemptionByResponse } from './response.ts';
-import { type BodyUses, mayStartJson, refuseWriteBack, usesOf } from './upload.ts';
+import { type BodyUses, mayStartJson } from './upload.ts';
 
-export interface FetchServices {
-  engine: StoringEngine;
-  rules(): Promise<RuleSet>;
-  settings: { level: Level; maxBody: number; maxWriteCheck: number; bufferTimeout: number; bufferIdle: number };
+interface FetchSettings {
+  level: Level;
+  dryRun: boolean;
+  maxBody: number;
+  maxWriteCheck: number;
+  bufferTimeout: number;
+  bufferIdle: number;
 }
 
 /** A name that never resolves. The wrapped `fetch` answers for it. */
 const ORIGIN = 'https://prunewire.invalid';
-const ORIGINALS_URL = ORIGIN + ORIGINALS_PATH;
 
 const listOf = (headers: Headers): string[] => [...headers].flat();
 
@@ -68,104 +66,71 @@ async function readCopy(
   return refusal ?? Buffer.concat(chunks);
 }
 
-function reshaped(response: Response, body: BodyInit | null, headers: HeaderList): Response {
-  const { status, statusText, url, redirected } = response;
-  // SDKs resolve links against `url`, which the constructor cannot set.
-  return Object.defineProperties(new Response(body, { status, statusText, headers: pairsOf(headers) }), {
-    url: { value: url },
-    redirected: { value: redirected },
-  });
-}
-
-/** Reads a request's body for its uses, and gives the `init` to send, since a stream cannot be read twice. */
-async function readUpload(
-  request: Request | undefined,
-  init: RequestInit | undefined,
-  { checked, searched }: BodyUses,
-  { settings }: FetchServices,
-): Promise<{ init: RequestInit | undefined; body: RequestHead['body'] }> {
-  const given = init?.body;
-  if (!given && !request?.body) return { init, body: undefined };
-  if (!searched && (!checked || given instanceof FormData)) return { init, body: 'unread' };
-  const message = given ? new Response(given) : (request as Request);
-  const wanted = searched ? undefined : mayStartJson;
-  const body = await readCopy(message, { limit: settings.maxWriteCheck, totalMs: settings.bufferTimeout, wanted });
-  if (checked && typeof body !== 'string' && mayStartJson(body)) refuseWriteBack(body);
-  return {
-    init: given && Symbol.asyncIterator in Object(given) ? { ...init, body: message.body } : init,
-    body: typeof body === 'string' ? 'unread' : body,
-  };
-}
-
 async function exchange(
   send: typeof fetch,
-  services: FetchServices,
-  prunedHosts: PrunedHosts,
+  wire: Wire & { settings: FetchSettings },
   input: RequestInfo | URL,
-  init?: RequestInit,
+  given?: RequestInit,
 ): Promise<Response> {
-  const { engine, settings } = services;
+  const { level, maxBody, maxWriteCheck, bufferTimeout: totalMs, bufferIdle } = wire.settings;
   const request = input instanceof Request ? input : undefined;
   const url = request?.url ?? String(input);
-  if (!/^https?:/i.test(url)) return send(input, init);
+  if (!/^https?:/i.test(url)) return send(input, given);
   const target = parseTarget(url);
   if (target.origin === ORIGIN) {
-    const { body, type } = await originalAt(engine, target.path, init?.signal ?? undefined);
+    const { body, type } = await originalAt(wire.pruner, target.path, given?.signal ?? undefined);
     return new Response(new Uint8Array(body), { headers: { 'Content-Type': type } });
   }
 
-  const rules = await services.rules();
-  const given = listOf(new Headers(init?.headers ?? request?.headers));
-  const method = (init?.method ?? request?.method ?? 'GET').toUpperCase();
-  const requestHead: RequestHead = {
-    target,
-    method,
-    headers: given,
-    optedIn: true,
-    recovery: { prefix: ORIGINALS_URL },
+  const init = { ...given };
+  let response!: Response;
+  const readUpload = async ({ checked, searched }: BodyUses): Promise<Buffer | undefined> => {
+    if (!searched && (!checked || init.body instanceof FormData)) return undefined;
+    const message = init.body ? new Response(init.body) : (request as Request);
+    const body = await readCopy(message, {
+      limit: maxWriteCheck,
+      totalMs,
+      wanted: searched ? undefined : mayStartJson,
+    });
+    // A stream cannot be read twice.
+    if (Symbol.asyncIterator in Object(init.body)) init.body = message.body;
+    return typeof body === 'string' ? undefined : body;
   };
-  let matched = matchRequest(rules, requestHead, settings.level);
-  const searched = typeof matched.choice !== 'string';
-  const checked = matched.ruled || prunedHosts.has(target);
-  const upload = await readUpload(request, init, usesOf(given, { checked, searched }), services);
-  if (searched && upload.body) {
-    requestHead.body = upload.body;
-    matched = matchRequest(rules, requestHead, settings.level);
-  }
-  const { store } = engine.originals;
-  const variant = typeof matched.choice === 'string' ? undefined : variantOf(matched.choice);
-  const headers = revalidatesPruned(given) ? await withoutStaleCopies(store, target, given, variant) : given;
-  const response = await send(input, { ...upload.init, headers: pairsOf(upstreamHeaders(headers, Boolean(variant))) });
+  const transport: Transport = {
+    readUpload: init.body || request?.body ? readUpload : undefined,
+    async send(headers) {
+      response = await send(input, { ...init, headers: pairsOf(headers) });
+      const redirectedTo = response.redirected ? parseTarget(response.url) : undefined;
+      return { status: response.status, headers: listOf(response.headers), redirectedTo };
+    },
+    whyUnreadable: () => (Number(response.headers.get('content-length')) > maxBody ? 'too-large' : undefined),
+    read: () =>
+      readCopy(response, {
+        limit: maxBody,
+        totalMs,
+        idleMs: response.headers.has('content-length') ? undefined : bufferIdle,
+      }),
+  };
+  const method = (init.method ?? request?.method ?? 'GET').toUpperCase();
+  const head = { target, method, headers: listOf(new Headers(init.headers ?? request?.headers)), level, optedIn: true };
+  const life = new Life(wire, head, ORIGIN + ORIGINALS_PATH);
+  const { headers, body } = await life.lead(transport);
+  if (!life.matched?.ruled) return response;
 
-  const { choice, ruled, ignoreNoTransform } = response.redirected
-    ? matchRequest(rules, { ...requestHead, target: parseTarget(response.url) }, settings.level)
-    : matched;
-  if (!ruled) return response;
-  const head = { status: response.status, headers: listOf(response.headers) };
-  const pass = (reason: Reason, standsFor?: string): Response =>
-    reshaped(response, response.body, skippedHeaders(head.headers, reason, standsFor));
-  if (head.status === 304 && confirmsPruned(headers, head.headers)) return pass('status', variant);
-  if (typeof choice === 'string') return pass(choice);
-  const exemption = exemptionByResponse(head.status, head.headers, ignoreNoTransform);
-  if (exemption) return pass(exemption);
-  if (Number(response.headers.get('content-length')) > settings.maxBody) return pass('too-large');
-  if (method === 'HEAD') return pass('method', variantOf(choice));
-  const idleMs = response.headers.has('content-length') ? undefined : settings.bufferIdle;
-  const bytes = await readCopy(response, { limit: settings.maxBody, totalMs: settings.bufferTimeout, idleMs });
-  if (typeof bytes === 'string') return pass(bytes);
-  const type = response.headers.get('content-type') as string;
-  const outcome = await reduce(engine, { format: 'json', bytes, type }, choice);
-  if (outcome.kind === 'skipped') return pass(outcome.reason);
-  const edited = prunedHeaders(head.headers, variantOf(choice), bytes.length, outcome, ORIGINALS_URL);
-  noteCopy(store, target, edited, outcome.handle as string);
-  if (!matched.hasPack) prunedHosts.add(target);
-  return reshaped(response, new Uint8Array(outcome.body), edited);
+  const { status, statusText } = response;
+  const reply = new Response(body ? new Uint8Array(body) : response.body, {
+    status,
+    statusText,
+    headers: pairsOf(headers),
+  });
+  // SDKs resolve links against `url`, which the constructor cannot set.
+  return Object.defineProperties(reply, { url: { value: response.url }, redirected: { value: response.redirected } });
 }
 
-export function pruningFetch(send: typeof fetch, services: FetchServices): typeof fetch {
-  const prunedHosts = new PrunedHosts();
+export function pruningFetch(send: typeof fetch, pruner: Pruner, settings: FetchSettings): typeof fetch {
+  const wire = { pruner, prunedHosts: new PrunedHosts(), settings };
   return (input, init) =>
-    exchange(send, services, prunedHosts, input, init).catch((error) => {
+    exchange(send, wire, input, init).catch((error) => {
       if (!(error instanceof Problem)) throw error;
       return new Response(problemBody(error), { status: error.status, headers: { 'Content-Type': PROBLEM_TYPE } });
     });

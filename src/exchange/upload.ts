@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { PassThrough, type Readable } from 'node:stream';
+import type { Pruner } from '../engine/pruner.ts';
 import { codingOf } from '../http/codings.ts';
 import { Problem } from '../http/errors.ts';
 import { type HeaderList, headerOf, isJsonType } from '../http/headers.ts';
-import { findPruned } from '../prune/write-back.ts';
 import { join, type Lease } from './buffers.ts';
 
 export interface UploadLimits {
@@ -37,8 +37,8 @@ function mayBeJson(headers: HeaderList): boolean {
 export const mayStartJson = (chunk: Buffer): boolean => !/^\s*[^\s{["\xef]/.test(chunk.toString('latin1', 0, 64));
 
 /** Throws if a write's body is, or holds, a pruned document. */
-export function refuseWriteBack(body: Buffer): void {
-  const found = findPruned(body);
+export function refuseWriteBack(pruner: Pruner, body: Buffer): void {
+  const found = mayStartJson(body) && pruner.findWriteBack(body);
   if (!found) return;
   const original = /https?:\/\/\S+$/.exec(found.marker?.slice(-2000) ?? '')?.[0];
   const source = original ? `fetch the original from ${original}, or read` : 'read';
@@ -95,22 +95,17 @@ export const hasBody = ({ rawHeaders }: IncomingMessage): boolean =>
 /** A request's body, for sending on: whole if it was read for one of its uses, and otherwise a stream. */
 export async function uploadOf(
   request: IncomingMessage,
-  wanted: BodyUses,
+  uses: BodyUses,
   lease: Lease,
   limits: UploadLimits,
 ): Promise<Buffer | Readable> {
-  const { socket, rawHeaders } = request;
+  const { socket } = request;
   socket.setTimeout(limits.stallTimeout);
   // If the answer came first, the timer is by now that of an idle connection.
   request.once('end', () => socket.timeout === limits.stallTimeout && socket.setTimeout(0));
-  const uses = usesOf(rawHeaders, wanted);
   if ((uses.checked || uses.searched) && !(Number(request.headers['content-length']) > limits.maxWriteCheck)) {
     const chunks = await gather(request, uses, lease, limits);
-    if (chunks) {
-      const body = await join(chunks);
-      if (uses.checked && mayStartJson(body)) refuseWriteBack(body);
-      return body;
-    }
+    if (chunks) return join(chunks);
   }
   // undici destroys the stream that it is given when the upstream fails or answers early. The client's connection
   // must outlive that, and the rest of its upload be drained, or it would never get to read the answer.

@@ -51,3 +51,10 @@ export class Problem extends Error {
 
 /** The user's files, flags or settings are at fault. The message is all that needs showing. */
 export class UsageError extends Error {}
+
+/** An argument of a call has the right type and still cannot be used. */
+export class ArgumentError extends Error {
+  constructor(argument: string, cause: string) {
+    super(`${argument}: ${cause}`);
+  }
+}

@@ -1,4 +1,4 @@
-import { partsAt } from '../tools/json-parts.ts';
+import { membersAt } from '../prune/members.ts';
 import type { Introspection } from '../tools/toolbox.ts';
 import { INTERNAL_ERROR, isRecord, peek, SERVER_ERROR } from './messages.ts';
 
@@ -38,7 +38,7 @@ export interface ToolClient {
   introspect(options?: CallOptions): Promise<Introspection>;
 }
 
-const findResult = partsAt('result');
+const findResult = membersAt('result');
 const underWay = new Set<Request>();
 
 function errorIn(message: unknown, status: number): ToolCallError {

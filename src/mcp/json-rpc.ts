@@ -1,6 +1,7 @@
 // Plain JSON-RPC 2.0, with a tool's name as the method: https://www.jsonrpc.org/specification
+
+import { membersAt } from '../prune/members.ts';
 import type { Answer } from '../tools/answer.ts';
-import { partsAt } from '../tools/json-parts.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import {
@@ -18,7 +19,7 @@ export const MAX_BATCH = 100;
 
 const CODES = { 'bad-arguments': INVALID_PARAMS, failed: SERVER_ERROR, threw: INTERNAL_ERROR };
 
-const findIds = partsAt('id');
+const findIds = membersAt('id');
 
 function responseOf(id: string, { text, json, aside, notes = [], fault, figures }: Answer): string {
   const remarks = [...notes, ...(aside ? [aside] : [])];

@@ -3,6 +3,12 @@ import { setImmediate } from 'node:timers/promises';
 
 export const HANDLE = /^[\w-]{16}$/;
 
+const ORIGINAL_URL = /^https?:\/\/[^?#]*\/_prunewire\/o\/([\w-]{16})(?:[?#]|$)/i;
+
+/** The handle in the URL of an original, if that is what this is. */
+export const handleInUrl = (url: string): string | undefined =>
+  URL.canParse(url) ? ORIGINAL_URL.exec(url)?.[1] : undefined;
+
 /** Names a body by a keyed hash of 96 bits: equal for equal bodies in one scope, and unguessable without the key. */
 export type HandleMaker = (body: Buffer, scope?: string) => Promise<string>;
 

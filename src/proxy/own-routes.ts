@@ -30,13 +30,13 @@ async function serveOriginal(
   const left = new AbortController();
   response.once('close', () => left.abort());
   const reply = new HeldReply(services, response);
-  const { body, type, handle, whole } = await originalAt(services.engine, path, left.signal, (length) =>
+  const { body, type, handle, whole } = await originalAt(services.pruner, path, left.signal, (length) =>
     reply.hold(length),
   );
   reply.expectReader();
   send(response, 200, type, body);
   if (request.method === 'HEAD') return;
-  services.engine.listener?.fetched?.(handle, body);
+  services.pruner.countFetch(handle, body);
   const ms = Math.round(performance.now() - started);
   const reason = whole ? 'whole' : 'jq';
   services.reporter.record(
@@ -55,15 +55,12 @@ async function serveOriginal(
   );
 }
 
-async function serveMetrics(
-  { reporter, engine, buffers, rules }: ExchangeServices,
-  response: ServerResponse,
-): Promise<void> {
+async function serveMetrics({ reporter, pruner, buffers }: ExchangeServices, response: ServerResponse): Promise<void> {
   const { type, text } = await reporter.metrics.render({
-    store_ready: { help: 'Whether originals can be stored.', value: Number(engine.originals.store.ready) },
+    store_ready: { help: 'Whether originals can be stored.', value: Number(pruner.store?.ready) },
     buffered_bytes: { help: 'Bytes held for requests under way.', value: buffers.used },
     resident_bytes: { help: 'Resident memory of the process.', value: process.memoryUsage.rss() },
-    packs: { help: 'Rule packs in force.', value: rules().packs.length },
+    packs: { help: 'Rule packs in force.', value: pruner.rules.packs.length },
   });
   send(response, 200, type, text);
 }
@@ -92,7 +89,7 @@ export async function serveOwn(
   }
   if (pathname.startsWith(ORIGINALS_PATH)) return serveOriginal(services, path, request, response);
   if (pathname === '/_prunewire/health' || pathname === '/_prunewire/health/ready') {
-    const ready = services.engine.originals.store.ready && !options.isDraining();
+    const ready = services.pruner.store?.ready === true && !options.isDraining();
     const status = ready || !pathname.endsWith('ready') ? 200 : 503;
     return sendJson(response, status, { name: 'prunewire', version, alive: true, ready });
   }

@@ -9,6 +9,8 @@ export interface Saving {
   handle: string;
   original: Buffer;
   pruned: Buffer;
+  /** For an output past an agent's cap: all that the model would have received of it. */
+  preview?: Buffer | undefined;
   /** Items were left out, and not only fields. */
   partial?: boolean | undefined;
 }

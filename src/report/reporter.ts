@@ -94,18 +94,14 @@ export class Reporter<Replay = unknown> {
 
   /**
    * What the engine of one way in reports to. In a dry run, savings are counted apart from real ones.
-   * `preview` is for one output that is past an agent's cap: it is all that the model would have received of it.
    * The proxy records its own requests. For the other ways in, each cut and each fetch is listed from here.
    */
-  listenerFor(way: WayIn, dryRun = false, preview?: Buffer): OutcomeListener<Replay> {
-    let uncounted = preview;
+  listenerFor(way: WayIn, dryRun = false): OutcomeListener<Replay> {
     return {
-      pruned: ({ host, rule, handle, original, pruned, partial }, replay) => {
+      pruned: ({ host, rule, handle, original, pruned, preview, partial }, replay) => {
         const account = { way, host, rule, dryRun };
         if (preview && !partial) this.savings.addCompleted(account, pruned);
-        else this.savings.addPruned(account, uncounted ?? original, pruned);
-        // An output of several documents has only one preview.
-        uncounted &&= Buffer.alloc(0);
+        else this.savings.addPruned(account, preview ?? original, pruned);
         if (this.#accounts[0].size >= TRACED) this.#accounts = [new Map(), this.#accounts[0]];
         this.#accounts[0].set(handle, account);
         if (way !== 'proxy') this.#history?.addCut(account, original.length, replay);

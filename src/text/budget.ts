@@ -23,14 +23,20 @@ function countLines(text: string | Buffer): number {
 export const fitsSize = (text: string | Buffer, { bytes = Infinity, lines }: Budget): boolean =>
   text.length <= bytes && Buffer.byteLength(text) <= bytes && (lines === undefined || countLines(text) <= lines);
 
+function less(budget: Budget, taken: Record<keyof Budget, number>): Budget {
+  const left = (unit: keyof Budget): number | undefined => budget[unit] && Math.max(1, budget[unit] - taken[unit]);
+  return { tokens: left('tokens'), bytes: left('bytes'), lines: left('lines') };
+}
+
 /** What is left of a budget once a marker or a note of about `tokens`, on a line of its own, has its room. */
-export function budgetLess(budget: Budget, tokens: number): Budget {
-  const less = (limit: number | undefined, room: number): number | undefined => limit && Math.max(1, limit - room);
-  return {
-    tokens: less(budget.tokens, tokens),
-    bytes: less(budget.bytes, tokens * BYTES_PER_TOKEN),
-    lines: less(budget.lines, 1),
-  };
+export const budgetLess = (budget: Budget, tokens: number): Budget =>
+  less(budget, { tokens, bytes: tokens * BYTES_PER_TOKEN, lines: 1 });
+
+/** What is left of a budget beside a text that must stay. */
+export function budgetWithout(budget: Budget, text: string): Budget {
+  const size = Buffer.byteLength(text);
+  // Headers and prose take at least two bytes for a token.
+  return less(budget, { tokens: Math.ceil(size / 2), bytes: size, lines: countLines(text) - 1 });
 }
 
 /** A part of a budget, where `share` is from 0 to 1. */

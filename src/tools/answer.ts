@@ -43,13 +43,6 @@ export class Answered {
   }
 }
 
-/** An argument has the right type and still cannot be used. */
-export class ArgumentError extends Error {
-  constructor(argument: string, cause: string) {
-    super(`${argument}: ${cause}`);
-  }
-}
-
 /** A call could not be carried out. The message says what happened and what to do. */
 export class ToolFailure extends Error {}
 

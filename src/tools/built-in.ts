@@ -7,7 +7,7 @@ import { type Answer, Answered, type CallContext } from './answer.ts';
 import { expandTool, maxTokens } from './expand-tool.ts';
 import { RateLimit } from './fetch/rate-limit.ts';
 import { answerClient } from './mcp-client.ts';
-import { limitsOf, type ToolServices } from './services.ts';
+import type { ToolServices } from './services.ts';
 import type { Tool } from './tool.ts';
 
 const MAX_NAMES = 200;
@@ -104,13 +104,13 @@ export function defineBuiltInTools(shared: ToolServices, rate = new RateLimit(sh
       async (services, args, context) => (await reducers()).applyJson(services, args.json, args, context),
     ),
     tool('classify_url', 'Show the pruning rule that matches a URL, or null.', { url }, async (services, args) =>
-      (await import('./classify.ts')).classify(await services.rules(), args.url),
+      (await import('./classify.ts')).classify(services.pruner.rules, args.url),
     ),
     tool('strip_ansi', 'Remove terminal escape sequences from text.', { text }, (_, args) => ({
       text: stripAnsi(args.text),
     })),
     tool('estimate_tokens', 'Count the o200k tokens in a text.', { text }, async (services, args, context) => {
-      const [estimatedTokens] = await countTokensNow([args.text], limitsOf(services, context));
+      const [estimatedTokens] = await countTokensNow([args.text], services.pruner.limits(context.signal));
       return { text: JSON.stringify({ textLength: args.text.length, estimatedTokens }), json: true };
     }),
     tool(

@@ -2,12 +2,15 @@
 import { type Document, documentOf, isJsonText, jsonDocument, jsonIn } from '../engine/document.ts';
 import type { Source } from '../engine/engine.ts';
 import { explainReason } from '../engine/reasons.ts';
+import { ArgumentError } from '../http/errors.ts';
+import { read } from '../prune/read.ts';
+import { applySplices, type Splice } from '../prune/splices.ts';
 import { faultIn, isJson } from '../prune/validate.ts';
 import { stripAnsi } from '../text/ansi.ts';
 import { surelyWithin } from '../text/budget.ts';
-import { type Answer, ArgumentError, type CallContext } from './answer.ts';
-import { budgetOf, type ReducingArgs, readerOf, reduceToAnswer, unchangedAnswer } from './reduce.ts';
-import type { PruningServices } from './services.ts';
+import type { Answer, CallContext } from './answer.ts';
+import { type ReducingArgs, readerOf, reduceToAnswer, unchangedAnswer } from './reduce.ts';
+import { budgetOf, type PruningServices } from './services.ts';
 import { parseSignals, type Signals } from './signals.ts';
 import { likelyMethod, parseSourceUrl, targetOf } from './urls.ts';
 
@@ -15,7 +18,7 @@ interface CompressArgs extends ReducingArgs, Signals, Pick<Source, 'command' | '
   url?: string | undefined;
 }
 
-async function reduceGiven(
+function reduceGiven(
   services: PruningServices,
   document: Document,
   args: CompressArgs,
@@ -23,7 +26,7 @@ async function reduceGiven(
 ): Promise<Answer> {
   const { url, command, exitCode } = args;
   const target = url ? targetOf(parseSourceUrl(url)) : undefined;
-  const source = { target, method: target && likelyMethod(await services.rules(), target), command, exitCode };
+  const source = { target, method: target && likelyMethod(services.pruner.rules, target), command, exitCode };
   const reader = { ...readerOf(services, args, context), ...parseSignals(args) };
   return reduceToAnswer(services, document, source, reader, context);
 }
@@ -35,7 +38,7 @@ export function compress(
   args: CompressArgs,
   context: CallContext,
 ): Promise<Answer> {
-  return reduceGiven(services, documentOf(input, args.command), args, context);
+  return reduceGiven(services, documentOf(input, { command: args.command }), args, context);
 }
 
 /** Removes filler from prose. JSON is cut only by the budget. */
@@ -45,32 +48,24 @@ export function skin(
   args: ReducingArgs,
   context: CallContext,
 ): Promise<Answer> {
-  const document: Document = isJsonText(text) ? jsonDocument(text) : { format: 'prose', text };
-  const reader = { ...readerOf(services, args, context), tighten: true };
-  return reduceToAnswer(services, document, { mayBeFile: true }, reader, context);
+  const reader = readerOf(services, args, context);
+  return isJsonText(text)
+    ? reduceToAnswer(services, jsonDocument(text), {}, { ...reader, level: 'off' }, context)
+    : reduceToAnswer(services, { format: 'prose', text }, {}, { ...reader, tighten: true }, context);
 }
 
 /** Writes again only the strings that hold an escape sequence, so that every other byte stays. */
 function stripAnsiInStrings(json: string): string {
-  let stripped = '';
-  let copied = 0;
-  let start = -1;
-  for (const { 0: token, index } of json.matchAll(/\\.|"/g)) {
-    if (token !== '"') continue;
-    if (start < 0) {
-      start = index;
-      continue;
-    }
-    const literal = json.slice(start, index + 1);
-    if (/\\u00[19]b|\x9b/i.test(literal)) {
-      const value: string = JSON.parse(literal);
-      const plain = stripAnsi(value);
-      stripped += json.slice(copied, start) + (plain === value ? literal : JSON.stringify(plain));
-      copied = index + 1;
-    }
-    start = -1;
-  }
-  return stripped + json.slice(copied);
+  const bytes = Buffer.from(json);
+  const splices: Splice[] = [];
+  const strip = (start: number, end: number): void => {
+    const literal = bytes.toString('utf8', start, end);
+    const value: unknown = /\\u00[19]b|\x9b/i.test(literal) ? JSON.parse(literal) : undefined;
+    const plain = typeof value === 'string' ? stripAnsi(value) : value;
+    if (plain !== value) splices.push({ start, end, text: JSON.stringify(plain) });
+  };
+  read(bytes, { key: strip, scalar: strip, open: () => {}, close: () => {}, between: (at) => at });
+  return applySplices(bytes, splices).toString();
 }
 
 const SMALL_CHARS = 300;
@@ -91,7 +86,6 @@ export async function applyJson(
   const document = jsonDocument(json, given);
   if (json.length >= (args.smallThreshold ?? SMALL_CHARS)) return reduceGiven(services, document, args, context);
   // No rule cuts a small document, but a smaller budget still does.
-  const reader = readerOf(services, args, context);
   if (document.bytes.length <= surelyWithin(budgetOf(services, args))) return unchangedAnswer(document, 'small');
-  return reduceToAnswer(services, document, { mayBeFile: true }, reader, context);
+  return reduceToAnswer(services, document, {}, { ...readerOf(services, args, context), level: 'off' }, context);
 }

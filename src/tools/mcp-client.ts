@@ -42,7 +42,7 @@ export async function answerClient<Services extends PruningServices>(
   { clientName }: CallContext,
   work: (services: Services) => Answer | Promise<Answer>,
 ): Promise<Answer> {
-  const client = clientName === undefined ? undefined : findMcpClient(await services.rules(), clientName);
+  const client = findMcpClient(services.pruner.rules, clientName);
   const answer = await work(withinCap(services, client));
   return { ...answer, text: firstBlockFor(client, answer.text) };
 }

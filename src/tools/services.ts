@@ -1,9 +1,7 @@
-import type { Budget, Level, StoringEngine } from '../engine/engine.ts';
-import type { RuleSet } from '../rules/rule-set.ts';
-import { budgetBeside, budgetShare } from '../text/budget.ts';
+import type { Budget, Level } from '../engine/engine.ts';
+import type { Pruner } from '../engine/pruner.ts';
+import { tokenBudget } from '../text/budget.ts';
 import type { Upstream } from '../upstream/upstream.ts';
-import type { JobLimits } from '../workers/job.ts';
-import type { ToolContext } from './tool.ts';
 
 /** The budget of a result, unless a setting or the call gives one. */
 export const DEFAULT_TOKENS = 20_000;
@@ -17,8 +15,7 @@ export interface ReadingLimits {
 
 /** What it takes to cut a tool's result and to give the original back. */
 export interface PruningServices {
-  engine: StoringEngine;
-  rules(): RuleSet | Promise<RuleSet>;
+  pruner: Pruner;
   /** The name under which the reader finds `expand`. */
   expandName: string;
   /** The level and the budget of a result, unless the call says. */
@@ -43,25 +40,5 @@ export interface ToolServices extends PruningServices {
   };
 }
 
-export const limitsOf = ({ engine }: PruningServices, { signal }: ToolContext): JobLimits => ({
-  timeoutMs: engine.workTimeout,
-  signal,
-});
-
-/** The same services, but for a cut whose saving must not be counted. */
-export const uncounted = (services: PruningServices): PruningServices => {
-  const { listener } = services.engine;
-  return { ...services, engine: { ...services.engine, listener: listener && { ...listener, pruned: undefined } } };
-};
-
-/** The same services, with a share of the budget from 0 to 1. */
-export const withShare = (services: PruningServices, share: number): PruningServices => ({
-  ...services,
-  budget: budgetShare(services.budget, share),
-});
-
-/** The same services, with room left in the budget for a note of about this many tokens. */
-export const withRoomFor = (services: PruningServices, tokens: number): PruningServices => ({
-  ...services,
-  budget: budgetBeside(services.budget, tokens),
-});
+export const budgetOf = (services: PruningServices, args: { max_tokens?: number | undefined }): Budget =>
+  tokenBudget(args.max_tokens) ?? services.budget;

@@ -1,6 +1,6 @@
 import type { Reader } from '../engine/engine.ts';
+import { ArgumentError } from '../http/errors.ts';
 import { escapeKey, PathError, parsePath } from '../prune/paths.ts';
-import { ArgumentError } from './answer.ts';
 
 /** The arguments by which a call names the keys to keep, and those to rename. */
 export interface Signals {

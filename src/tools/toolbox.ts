@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Problem } from '../http/errors.ts';
+import { ArgumentError, Problem } from '../http/errors.ts';
 import { JobError } from '../workers/job.ts';
-import { type Answer, Answered, ArgumentError, type CallContext, ToolFailure } from './answer.ts';
+import { type Answer, Answered, type CallContext, ToolFailure } from './answer.ts';
 import { defineTool, type Tool, type ToolDescription } from './tool.ts';
 
 const MAX_ISSUES = 5;

@@ -1,7 +1,8 @@
 // The `url` argument of the tools.
+
+import { ArgumentError } from '../http/errors.ts';
 import { parseTarget, type Target } from '../http/target.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
-import { ArgumentError } from './answer.ts';
 
 /** Checks a `url` argument. No message quotes it, since it may hold a password. */
 export function parseUrl(typed: string): URL {

@@ -1,9 +1,12 @@
+import { isJsonText, jsonDocument } from '../engine/document.ts';
 import type { Level } from '../engine/engine.ts';
+import { Pruner } from '../engine/pruner.ts';
 import { handleMaker } from '../originals/handles.ts';
 import { MemoryStore } from '../originals/memory-store.ts';
 import { RuleSet } from '../rules/rule-set.ts';
 import { Answered, type CallContext } from './answer.ts';
 import { expandTool, freeExpandName, servicesOf } from './expand-tool.ts';
+import { readerOf, reduceToAnswer } from './reduce.ts';
 import { DEFAULT_TOKENS, type PruningServices } from './services.ts';
 import { defineTool, type Tool } from './tool.ts';
 import { answerOf } from './toolbox.ts';
@@ -21,14 +24,10 @@ function pruning(tool: Tool, services: PruningServices, level: Level | undefined
     async run(args, given): Promise<Answered> {
       const context = given as CallContext;
       const answer = answerOf(await tool.run(args, context));
-      const [{ isJsonText, jsonDocument }, { readerOf, reduceToAnswer }] = await Promise.all([
-        import('../engine/document.ts'),
-        import('./reduce.ts'),
-      ]);
       if (!isJsonText(answer.text)) return new Answered(answer);
       // Only the tool's own rule acts: no pack's, and no budget.
       const reader = { ...readerOf(services, { level }, context), budget: undefined, rules: [{ name, spec: prune }] };
-      const cut = await reduceToAnswer(services, jsonDocument(answer.text), { mayBeFile: true }, reader, context);
+      const cut = await reduceToAnswer(services, jsonDocument(answer.text), { picked: true }, reader, context);
       // A tool that returns a string goes on doing so, whatever is in it.
       return new Answered({ ...answer, ...cut, json: answer.json });
     },
@@ -46,8 +45,9 @@ export function withPruning(tools: Tool[], level?: Level): { tools: Tool[]; clos
   const expandName = freeExpandName((name) => tools.some((tool) => tool.name === name));
   const store = new MemoryStore(STORE);
   const noPacks = new RuleSet([]);
-  const engine = { originals: { store, handleOf: handleMaker() }, workTimeout: WORK_TIMEOUT_MS };
-  const services = { engine, rules: () => noPacks, expandName, ...DEFAULTS };
+  const originals = { store, handleOf: handleMaker() };
+  const pruner = new Pruner({ rules: () => noPacks, originals, workTimeout: WORK_TIMEOUT_MS });
+  const services = { pruner, expandName, ...DEFAULTS };
   return {
     tools: [...tools.map((tool) => pruning(tool, services, level)), expandTool(services)],
     close: () => store.close(),

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { afterAll, describe, expect, it } from 'vitest';
-import { choose } from '../../src/engine/choose.ts';
-import { reduce } from '../../src/engine/reduce.ts';
+import { Pruner } from '../../src/engine/pruner.ts';
 import { prune, wrapFetch } from '../../src/index.ts';
 import { RuleSet } from '../../src/rules/rule-set.ts';
 import { countTokens } from '../../src/text/tokens.ts';
@@ -132,14 +131,11 @@ it.each([
   ['on a worker', { tokens: 10 }],
 ])('a bug that throws %s lets the document through, and is reported as ours', async (_, budget) => {
   const stacks = [];
-  const engine = { workTimeout: 50_000, listener: { crashed: (stack) => stacks.push(stack) } };
+  const listener = { crashed: (stack) => stacks.push(stack) };
+  const pruner = new Pruner({ rules: () => new RuleSet([]), workTimeout: 50_000, listener });
   // No way in lets such a rule through, so it stands for a bug.
   const reader = { kind: 'caller', level: 'lean', budget, rules: [{ name: 'broken', spec: { keep: [7] } }] };
-  const outcome = await reduce(
-    engine,
-    { format: 'json', bytes: Buffer.from(TEXT) },
-    choose(new RuleSet([]), {}, reader),
-  );
+  const outcome = await pruner.prune({ format: 'json', bytes: Buffer.from(TEXT) }, {}, reader);
   expect(outcome).toMatchObject({ kind: 'skipped', reason: 'internal-error' });
   expect(stacks).toEqual([expect.stringMatching(/^TypeError.*parsePath/s)]);
 });

@@ -1,15 +1,15 @@
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { unfold } from '../../src/index.ts';
+import { countTokens } from '../../src/text/tokens.ts';
 import { DOCUMENT, HOST, PACK, TEXT } from '../support/acme.js';
-import { folderWith, ROOT } from '../support/cli.js';
-import { PREVIOUS, sidecar } from '../support/mcp-client.js';
-import { orders } from '../support/mcp-samples.js';
 import { useWays } from '../support/ways.js';
 
-const MORE = `  - { id: files, match: { path: /files/** }, raw: true }
+const MORE = `  - { id: files, match: { path: /files/**, tool: a.json }, raw: true }
   - { id: pumps, level: lean, match: { shape: { kind: Pump } }, keep: [kind, id] }
+  - { id: repairs, level: lean, match: { path: /v1/repairs, tool: repairs }, drop: "**.noise" }
 `;
 const ways = useWays(PACK + MORE);
+const without = (...names) => Object.entries(ways).filter(([name]) => !names.includes(name));
 
 const MARKER = '"_pruned":"fields omitted"';
 const NOISE = `"noise":"${'n'.repeat(400)}"`;
@@ -32,28 +32,49 @@ const TABLE = [
 
 describe.each(TABLE)('%s', (_, path, level, text, expected) => {
   it('meets the same fate by every way in', async () => {
-    const fates = {};
-    for (const [name, way] of Object.entries(ways))
-      fates[name] = await way({ url: `https://${HOST}${path}`, level, text });
+    // These documents are known by their URL, which mcp wrap is not told.
+    const taken = /pumps|files/.test(path) ? without() : without('mcp wrap');
     const { body = text, ...cause } = expected;
-    const same = Object.fromEntries(Object.keys(ways).map((name) => [name, expected]));
-    expect(fates).toEqual({ ...same, prune: { body }, 'rules explain': cause });
+    const told = {
+      prune: { body },
+      createPruner: { body },
+      'the hook': { body },
+      'mcp wrap': { body },
+      'rules explain': cause,
+    };
+    const fates = {};
+    for (const [name, way] of taken) fates[name] = await way({ url: `https://${HOST}${path}`, level, text });
+    expect(fates).toEqual(Object.fromEntries(taken.map(([name]) => [name, told[name] ?? expected])));
   });
 });
 
-it('a document with no URL gets the same cut under mcp wrap as from compress', async () => {
-  const rules = ['--rules', folderWith({ 'pack.yaml': PACK })];
-  const server = [process.execPath, join(ROOT, 'test', 'support', 'mcp-server.js')];
-  const env = { PRUNEWIRE_HANDLE_KEY: 'shared' };
-  const sessions = await Promise.all([
-    sidecar(rules, { env }),
-    sidecar(['wrap', ...rules, '--', ...server], { env, revision: PREVIOUS }),
-  ]);
-  const [direct, wrapped] = await Promise.all([
-    sessions[0].call('compress', { input: orders(5) }),
-    sessions[1].call('get_orders', { count: 5 }),
-  ]);
-  expect(direct.figures.status).toBe('pruned');
-  expect(wrapped.text).toBe(direct.text);
-  await Promise.all(sessions.map((session) => session.close()));
+describe('a list', () => {
+  const url = `https://${HOST}/v1/repairs`;
+  const items = Array.from({ length: 120 }, (_, id) => ({
+    id,
+    title: `Repair ${id}`,
+    hours: id % 7,
+    shop: 'Kiln Street',
+  }));
+  const text = JSON.stringify({
+    items: items.map((item) => ({ ...item, noise: `${item.id} ${'noise '.repeat(30)}` })),
+  });
+
+  it('is folded to the same bytes by every way in', async () => {
+    const bodies = {};
+    for (const [name, way] of without('rules explain')) bodies[name] = (await way({ url, level: 'dense', text })).body;
+    expect(bodies.prune).toContain('_folded');
+    expect(JSON.parse(unfold(bodies.prune))).toEqual({ items, _pruned: 'fields omitted: items.noise' });
+    expect(bodies).toEqual(Object.fromEntries(Object.keys(bodies).map((name) => [name, bodies.prune])));
+  });
+
+  it.each(without('rules explain'))('keeps its first items, each whole, under a budget: %s', async (_, way) => {
+    const { body } = await way({ url, level: 'lean', text, maxTokens: 600 });
+    const kept = JSON.parse(body);
+    // The way to the original, which `body` lacks, takes the room of up to three items.
+    expect(countTokens(body)).toBeLessThanOrEqual(600);
+    expect(countTokens(body)).toBeGreaterThan(520);
+    expect(kept.items).toEqual(items.slice(0, kept.items.length));
+    expect(kept._pruned).toContain(`last ${120 - kept.items.length} of 120 items omitted`);
+  });
 });

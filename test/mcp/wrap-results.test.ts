@@ -1,9 +1,8 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { unfold } from '../../src/index.ts';
+import { createPruner, unfold } from '../../src/index.ts';
 import { countTokens } from '../../src/text/tokens.ts';
-import { namesFile } from '../../src/tools/foreign-result.ts';
 import { folderWith } from '../support/cli.js';
 import { expandAll, handleIn, PREVIOUS, sidecar, textsOf } from '../support/mcp-client.js';
 import { listing, textResult, wrapScript } from '../support/mcp-raw.js';
@@ -32,9 +31,13 @@ describe('a file', () => {
     [{ paths: ['a.txt', 'C:\\app\\Settings.JSON'] }, true],
     [{ command: 'cat package.json | head' }, true],
     [{ source: { uri: 'file:///app/.babelrc' } }, true],
+    [{ url: 'https://raw.acme.test/kiln/main/settings' }, true],
     [{ url: 'https://api.acme.test/orders.json' }, false],
     [{ query: 'json parser', repo: 'acme/site.json-tools' }, false],
-  ])('is named by %j: %s', (args, named) => expect(namesFile(args)).toBe(named));
+  ])('is named by %j: %s', async (input, named) => {
+    const pruner = await createPruner();
+    expect((await pruner.prune(CONFIG, { tool: 'show', input })).changed).toBe(!named);
+  });
 
   it('is cut by the budget, and then says so, even if it lost only its layout', async () => {
     const wide = JSON.stringify({ repairs: rows(40) }, null, 8);
@@ -99,37 +102,58 @@ describe('in front of the official filesystem server', async () => {
   });
 });
 
-it('fits structured content to the budget, and answers with an error where its schema allows no cut', async () => {
+it('fits structured content to the budget, and lists no schema that the cut would break', async () => {
   const value = { repairs: rows(500) };
-  const open = { type: 'object', properties: { repairs: { type: 'array' } }, required: ['repairs'] };
+  const closed = { type: 'object', properties: { repairs: { type: 'array' } }, additionalProperties: false };
   const client = wrapScript(
     {
-      'tools/list': listing({
-        open: { outputSchema: open },
-        closed: { outputSchema: { ...open, additionalProperties: false } },
-        none: {},
-      }),
-      'tools/call open': both(value),
+      'tools/list': listing({ closed: { outputSchema: closed, title: 'Repairs' }, none: {} }),
       'tools/call none': both(value),
-      'tools/call closed': textResult('Found 500 rows.', {
-        structuredContent: value,
-        isError: false,
-        _meta: { page: 1 },
-      }),
+      'tools/call closed': both(value, { _meta: { page: 1 } }),
     },
     SMALL,
   );
-  for (const name of ['open', 'none']) {
+  const { tools } = (await client.ask('tools/list')).result;
+  expect(tools[0]).toEqual({ name: 'closed', inputSchema: { type: 'object' }, title: 'Repairs' });
+  for (const name of ['closed', 'none']) {
     const result = await client.call(name);
     expect(tokensIn(result)).toBeLessThanOrEqual(2000);
     expect(result.structuredContent._pruned).toMatch(/of 500 items omitted.*expand handle/);
+    expect(result._meta).toEqual(name === 'closed' ? { page: 1 } : undefined);
+    const last = { handle: handleIn(result.structuredContent._pruned), jq: '.repairs[499].id' };
+    expect(textsOf(await client.call('expand', last))).toBe('499');
   }
-  const refused = await client.call('closed');
-  expect(refused).toEqual({ content: [expect.anything(), expect.anything()], isError: true, _meta: { page: 1 } });
-  expect(textsOf(refused)).toMatch(/^Found 500 rows.\n\nThe call succeeded/);
-  expect(textsOf(await client.call('expand', { handle: handleIn(textsOf(refused)), jq: '.repairs[499].id' }))).toBe(
-    '499',
-  );
+});
+
+it("keeps the schema that Python's SDK gives a text, and puts the same small text in both forms", async () => {
+  const outputSchema = {
+    type: 'object',
+    properties: { result: { title: 'Result', type: 'string' } },
+    required: ['result'],
+  };
+  const script = {
+    'tools/list': listing({ list: { outputSchema } }),
+    'tools/call list': textResult(CONFIG, { structuredContent: { result: CONFIG } }),
+  };
+  const client = wrapScript(script, ['--level', 'dense']);
+  expect((await client.ask('tools/list')).result.tools[0].outputSchema).toEqual(outputSchema);
+  const result = await client.call('list');
+  expect(textsOf(result)).toContain('_folded');
+  expect(result.structuredContent).toEqual({ result: textsOf(result) });
+});
+
+it('keeps an error byte for byte, unless it is over the budget', async () => {
+  const stack = `Error: no such repair\n${Array.from({ length: 900 }, (_, n) => `    at step${n} (/srv/shop.js:${n}:7)\n`).join('')}`;
+  const script = {
+    'tools/call small': textResult(JSON.stringify({ repairs: rows(8) }, null, 2), { isError: true }),
+    'tools/call large': textResult(stack, { isError: true }),
+  };
+  const client = wrapScript(script, [...SMALL, '--level', 'dense']);
+  expect(await client.call('small')).toEqual(script['tools/call small']);
+  const large = await client.call('large');
+  expect([large.isError, textsOf(large).split('\n')[0]]).toEqual([true, 'Error: no such repair']);
+  expect(countTokens(textsOf(large))).toBeLessThanOrEqual(2000);
+  expect(textsOf(await client.call('expand', { handle: handleIn(textsOf(large)), max_tokens: 30_000 }))).toBe(stack);
 });
 
 it("leaves what an app's code reads, even past the budget", async () => {
@@ -158,7 +182,7 @@ it("leaves what an app's code reads, even past the budget", async () => {
   }
 });
 
-it('folds both forms at dense, but nothing that a schema describes, and refuses to save what is folded', async () => {
+it('folds both forms at dense, with a schema or without, and refuses to save what is folded', async () => {
   const value = { repairs: rows() };
   const script = {
     'tools/list': listing({ list: {}, typed: { outputSchema: { type: 'object' } } }),
@@ -171,7 +195,7 @@ it('folds both forms at dense, but nothing that a schema describes, and refuses 
   expect(folded.structuredContent).toEqual(JSON.parse(textsOf(folded)));
   expect(folded.structuredContent._folded).toBeDefined();
   expect(JSON.parse(unfold(textsOf(folded))).repairs).toEqual(plain.structuredContent.repairs);
-  expect(await dense.call('typed')).toEqual(both(value));
+  expect(await dense.call('typed')).toEqual(folded);
   expect((await dense.call('save', { document: textsOf(folded) })).isError).toBe(true);
 });
 

@@ -55,7 +55,7 @@ async function replyTo(hook: Hook, event: Event): Promise<Reply> {
   if (event.kind === 'command') {
     return {
       refusal: await hook.refuseCommand(event.command, event.cwd),
-      apiCall: await hook.isApiCall(event.command),
+      apiCall: hook.mayCut(event.command),
     };
   }
   if (event.kind === 'call') return { refusal: hook.refuseCall(event.call) };

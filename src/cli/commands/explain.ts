@@ -107,7 +107,8 @@ async function explainLevel(rules: RuleSet, source: Source, level: Level, bytes:
   const choice = choose(rules, source, { kind: proxied ? 'client' : 'caller', level });
   const { reason, attempts } = choice;
   // With a reason and no attempts, it does not come to matching: the rules that would match never act.
-  if (reason && reason !== 'no-rule' && attempts.length === 0) return print(describeSkip(reason));
+  if (reason && reason !== 'no-rule' && reason !== 'raw-content' && attempts.length === 0)
+    return print(describeSkip(reason));
   const matches = matchesFor(rules, source, level);
   if (bytes) return explainDocument(bytes, matches, choice);
   if (reason === 'raw-content') print(describeSkip(reason));

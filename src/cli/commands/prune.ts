@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { ruleFoldersOf } from '../../app/home.ts';
 import { flagValue, wholeNumber } from '../../app/values.ts';
-import { choose } from '../../engine/choose.ts';
 import type { Outcome, Reader } from '../../engine/engine.ts';
-import { rulesFromFields } from '../../engine/fields.ts';
+import { rulesFromFields } from '../../engine/policy/asks.ts';
+import { Pruner } from '../../engine/pruner.ts';
 import { explainReason, isFailure } from '../../engine/reasons.ts';
-import { reduce } from '../../engine/reduce.ts';
 import { tokenBudget } from '../../text/budget.ts';
 import { type Invocation, modelLevel } from '../define.ts';
 import { openInput, typedTarget } from '../input.ts';
@@ -44,11 +43,11 @@ export async function prune({ settings, home, flags, args: [file = '-'] }: Invoc
     rules: flags.fields ? rulesFromFields(flags.fields) : undefined,
     budget: tokenBudget(flagValue('--max-tokens', flags.maxTokens, wholeNumber(1))),
   };
-  const engine = { workTimeout: settings.workTimeout, listener: { crashed: warn } };
+  const pruner = new Pruner({ rules: () => rules, workTimeout: settings.workTimeout, listener: { crashed: warn } });
 
   const bytes = await readOrPass(openInput(file), settings.maxBody);
   const outcome: Outcome = bytes
-    ? await reduce(engine, { format: 'json', bytes }, choose(rules, source, reader))
+    ? await pruner.prune({ format: 'json', bytes }, source, reader)
     : { kind: 'skipped', reason: 'too-large' };
   if (outcome.kind === 'skipped') {
     if (bytes) await write(bytes);

@@ -1,4 +1,4 @@
-import type { Replay } from '../../engine/reduce.ts';
+import type { Replay } from '../../engine/draft.ts';
 import type { PlanSpec } from '../../prune/plan.ts';
 
 /** What a reader received in place of an original, and what is needed to say why. */

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Choice } from '../../engine/choose.ts';
-import type { Replay } from '../../engine/reduce.ts';
+import type { Replay } from '../../engine/draft.ts';
 import { pathnameOf } from '../../http/target.ts';
 import type { Entry } from '../../report/entry.ts';
 import type { WayIn } from '../../report/listener.ts';

@@ -1,6 +1,6 @@
 // Makes a Streamable HTTP server look like a stdio one to `wrap`: lines go in, and lines come out.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { partsAt } from '../../tools/json-parts.ts';
+import { membersAt } from '../../prune/members.ts';
 import { DRAIN_MS } from '../lines.ts';
 import {
   envelopeOf,
@@ -20,7 +20,7 @@ import { Refusal } from './replies.ts';
 /** Past this many messages in flight, the client's next line waits. */
 const MAX_IN_FLIGHT = 256;
 
-const findIds = partsAt('id');
+const findIds = membersAt('id');
 
 interface InFlight {
   message: Message;

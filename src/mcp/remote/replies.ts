@@ -1,7 +1,7 @@
 // Reads what a Streamable HTTP server answers: one JSON body, a stream of events, or a refusal.
 import { createParser } from 'eventsource-parser';
+import { membersAt } from '../../prune/members.ts';
 import type { StreamReply } from '../../tools/fetch/stream.ts';
-import { partsAt } from '../../tools/json-parts.ts';
 import { MAX_MESSAGE_BYTES } from '../lines.ts';
 
 /** Where an event stream has got to, and how long its server asks us to wait before we reconnect. */
@@ -60,7 +60,7 @@ export async function* messagesIn(reply: StreamReply, position: Position): Async
   }
 }
 
-const findError = partsAt('jsonrpc', 'error');
+const findError = membersAt('jsonrpc', 'error');
 
 const GIVE_TOKEN =
   "Give `prunewire mcp wrap` a valid token, as in --header 'Authorization: Bearer $TOKEN' or in PRUNEWIRE_HEADERS, and " +

@@ -1,10 +1,11 @@
 // Changes to the content blocks of a result. Each is a splice, so every other byte stays as the server wrote it.
-import { type Answer, textBlock } from '../../tools/answer.ts';
-import type { ForeignText } from '../../tools/foreign-result.ts';
-import { applySplices, type Part, partsAt, type Splice } from '../../tools/json-parts.ts';
+import { type Member, membersAt } from '../../prune/members.ts';
+import { applySplices, type Splice } from '../../prune/splices.ts';
+import type { ResultText, Written } from '../../results/result.ts';
+import { textBlock } from '../../tools/answer.ts';
 import { firstBlockFor, type McpClient } from '../../tools/mcp-client.ts';
 
-export const findContent = partsAt(
+export const findContent = membersAt(
   'structuredContent',
   'content',
   ...['type', 'text', 'data', 'resource', 'resource.uri', 'resource.text', 'resource.blob'].map(
@@ -12,18 +13,18 @@ export const findContent = partsAt(
   ),
 );
 
-export const blocksIn = (result: Part | undefined): Part[] => result?.member('content')?.children ?? [];
+export const blocksIn = (result: Member | undefined): Member[] => result?.member('content')?.children ?? [];
 
-const isText = (block: Part): boolean => block.member('type')?.text === '"text"';
+const isText = (block: Member): boolean => block.member('type')?.text === '"text"';
 
 /** What a model reads of a block: its text, or that of its embedded resource. A `ui://` resource is a page for an app. */
-function textIn(block: Part): Part | undefined {
+function textIn(block: Member): Member | undefined {
   const holder = isText(block) ? block : block.member('resource');
   const text = holder?.member('text');
-  return text?.bytes[0] === 0x22 && !holder?.member('uri')?.text.startsWith('"ui:') ? text : undefined;
+  return text?.isString && !holder?.member('uri')?.text.startsWith('"ui:') ? text : undefined;
 }
 
-export const textsIn = (blocks: Part[]): ForeignText[] =>
+export const textsIn = (blocks: Member[]): ResultText[] =>
   blocks.flatMap((block) => {
     const part = textIn(block);
     if (!part) return [];
@@ -32,25 +33,25 @@ export const textsIn = (blocks: Part[]): ForeignText[] =>
   });
 
 /** True if the structured content holds a copy of an image or another blob, which a cut would destroy. */
-export const repeatsBlob = (structured: Part, blocks: Part[]): boolean =>
+export const repeatsBlob = (structured: Member, blocks: Member[]): boolean =>
   blocks.some((block) => {
     const blob = block.member('data') ?? block.member('resource')?.member('blob');
     return blob !== undefined && structured.bytes.includes(blob.bytes);
   });
 
-/** Puts the answers for `textsIn(blocks)` in the place of those texts. */
-export function blockSplices(blocks: Part[], answers: Answer[]): Splice[] {
+/** Puts what has become of `textsIn(blocks)` in the place of those texts. */
+export function blockSplices(blocks: Member[], texts: (Written | undefined)[]): Splice[] {
   let at = -1;
   return blocks.flatMap((block, index) => {
     const part = textIn(block);
     if (!part) return [];
-    const answer = answers[++at];
+    const written = texts[++at];
     // The first text block always stays, so one that is dropped has a neighbour before it.
-    if (!answer) return [{ start: blocks[index - 1]?.end ?? block.start, end: block.end, text: '' }];
-    if (answer.figures?.status !== 'pruned') return [];
-    const aside = answer.aside ? `,${JSON.stringify(textBlock(answer.aside))}` : '';
+    if (!written) return [{ start: blocks[index - 1]?.end ?? block.start, end: block.end, text: '' }];
+    if (written.text === JSON.parse(part.text)) return [];
+    const aside = written.aside ? `,${JSON.stringify(textBlock(written.aside))}` : '';
     return [
-      { start: part.start, end: part.end, text: JSON.stringify(answer.text) },
+      { start: part.start, end: part.end, text: JSON.stringify(written.text) },
       { start: block.end, end: block.end, text: aside },
     ];
   });

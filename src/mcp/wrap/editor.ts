@@ -1,14 +1,16 @@
 // The messages of the server that `wrap` changes: lists of tools, and results of tool calls.
 import { LRUCache } from 'lru-cache';
+import { type Member, membersAt } from '../../prune/members.ts';
+import { applySplices, type Splice } from '../../prune/splices.ts';
+import type { Call } from '../../results/result.ts';
 import { expandTool } from '../../tools/expand-tool.ts';
-import { applySplices, type Part, partsAt } from '../../tools/json-parts.ts';
 import { findMcpClient, withinCap } from '../../tools/mcp-client.ts';
-import { type PruningServices, uncounted } from '../../tools/services.ts';
+import type { PruningServices } from '../../tools/services.ts';
 import { describeTool } from '../../tools/toolbox.ts';
 import { isRecord, type Message, paramsOf } from '../messages.ts';
 import { acceptedBy } from './blocks.ts';
 import type { Catalogue } from './catalogue.ts';
-import { type Edited, pruneResult } from './result.ts';
+import { type Edited, editResult, hidesSchema } from './result.ts';
 
 /** A request of the client's whose response may be edited. */
 export interface ClientRequest {
@@ -23,19 +25,18 @@ export interface ClientRequest {
   signal: AbortSignal;
 }
 
-export interface ToolCall {
+export interface ToolCall extends Call {
   tool: string;
-  mayBeFile: boolean;
   /** A task's result can be asked for again and again, but it was saved only once. */
   counted?: boolean;
 }
 
 /** The result of a task that began before we did may be anything. */
-const UNKNOWN_CALL: ToolCall = { tool: '', mayBeFile: true };
+const UNKNOWN_CALL: ToolCall = { tool: '', file: true };
 const MAX_TASKS = 10_000;
 
-const findTools = partsAt('result', 'result.tools');
-const findResult = partsAt('result', 'result.result', 'params', 'params.result');
+const findTools = membersAt('result', 'result.tools', 'result.tools.*');
+const findResult = membersAt('result', 'result.result', 'params', 'params.result');
 
 export class Editor {
   /** The handle of the last result that was cut. */
@@ -78,29 +79,33 @@ export class Editor {
     return this.#result(line, ['params', 'result'], result, { ...task, signal: new AbortController().signal });
   }
 
-  /** Adds `expand` to the last page. */
+  /** Takes out the output schemas that our results would break, and adds `expand` to the last page. */
   async #listing(line: Buffer, result: Message, envelope: Message | undefined): Promise<Buffer> {
     const next = this.#catalogue.record(result);
-    if (next !== undefined && (next !== '' || !(await this.#catalogue.endsWithEmptyCursor(envelope)))) return line;
     const tools = findTools(line)?.member('result')?.member('tools');
     if (!tools?.text.startsWith('[')) return line;
-    const text = (tools.children.length > 0 ? ',' : '') + JSON.stringify(describeTool(expandTool(this.services)));
-    return applySplices(line, [{ start: tools.end - 1, end: tools.end - 1, text }]);
+    const splices: Splice[] = tools.children.flatMap((tool) => {
+      const listed: unknown = JSON.parse(tool.text);
+      if (!isRecord(listed) || !hidesSchema(listed)) return [];
+      const others = tool.children.filter(({ key }) => key !== 'outputSchema');
+      return { ...tool, text: `{${others.map(({ key, text }) => `${JSON.stringify(key)}:${text}`)}}` };
+    });
+    if (next === undefined || (next === '' && (await this.#catalogue.endsWithEmptyCursor(envelope)))) {
+      const text = (tools.children.length > 0 ? ',' : '') + JSON.stringify(describeTool(expandTool(this.services)));
+      splices.push({ start: tools.end - 1, end: tools.end - 1, text });
+    }
+    return applySplices(line, splices);
   }
 
   /** Edits the result that lies at `path` in the line. If that fails, the line passes as it is. */
   async #result(line: Buffer, path: string[], parsed: unknown, request: CallRequest): Promise<Buffer> {
     if (!isRecord(parsed)) return line;
     try {
-      const part = path.reduce<Part | undefined>((parent, key) => parent?.member(key), findResult(line));
+      const part = path.reduce<Member | undefined>((parent, key) => parent?.member(key), findResult(line));
       if (!part) return line;
       const { bytes, start, end } = part;
-      const client = findMcpClient(await this.#services.rules(), request.clientName);
-      const services = (): PruningServices => withinCap(this.services, client);
-      const pruned = parsed.isError
-        ? bytes
-        : await this.#prune(services, bytes, 'structuredContent' in parsed, request);
-      const result = acceptedBy(client, pruned);
+      const client = findMcpClient(this.#services.pruner.rules, request.clientName);
+      const result = acceptedBy(client, await this.#prune(bytes, parsed, withinCap(this.#services, client), request));
       return result === bytes ? line : Buffer.concat([line.subarray(0, start), result, line.subarray(end)]);
     } catch (error) {
       if (!request.signal.aborted)
@@ -110,22 +115,29 @@ export class Editor {
   }
 
   async #prune(
-    services: () => PruningServices,
     result: Buffer,
-    structured: boolean,
+    parsed: Message,
+    { pruner, level, budget }: PruningServices,
     { call, envelope, signal }: CallRequest,
   ): Promise<Buffer> {
-    const { tool, mayBeFile } = call;
-    const context = { signal, identity: undefined, markerAside: true };
-    const edit = (given: PruningServices): Promise<Edited> =>
-      pruneResult(given, result, { tool, mayBeFile, level: given.level, context }, this.#catalogue.find(tool));
+    const catalogue = this.#catalogue;
+    const edit = (): Promise<Edited> => {
+      const reader = { level, budget, expandName: catalogue.expandName, markerAside: true };
+      const facts = { ...call, failed: Boolean(parsed.isError) };
+      return editResult(pruner, result, { call: facts, tool: catalogue.find(call.tool), reader, signal });
+    };
     // The server is asked for its tools only when that matters: for a schema, an app, or the name in a marker.
-    if (!structured && !this.#catalogue.listed && (await edit(uncounted(services()))).result === result) return result;
-    await this.#catalogue.learn(envelope);
-    const edited = await edit(call.counted ? uncounted(services()) : services());
+    if (!catalogue.listed && !('structuredContent' in parsed) && (await edit()).result === result) return result;
+    await catalogue.learn(envelope);
+    const { result: edited, counted, repeated } = await edit();
+    const stored =
+      (await pruner.commitAll(repeated, { uncounted: true })) &&
+      (await pruner.commitAll(counted, { uncounted: call.counted }));
+    if (!stored) return result;
     call.counted = true;
-    this.latestHandle = edited.handle ?? this.latestHandle;
-    return edited.result;
+    this.latestHandle =
+      counted.findLast(({ outcome }) => outcome.kind === 'pruned')?.originals[0]?.[0] ?? this.latestHandle;
+    return edited;
   }
 }
 

@@ -1,8 +1,7 @@
-import { writeBackRefusal } from '../../engine/write-back.ts';
+import { refusalOf } from '../../engine/guard.ts';
+import { type Member, membersAt } from '../../prune/members.ts';
 import { type Answer, toCallResult } from '../../tools/answer.ts';
 import { expandTool } from '../../tools/expand-tool.ts';
-import { namesFile } from '../../tools/foreign-result.ts';
-import { type Part, partsAt } from '../../tools/json-parts.ts';
 import type { PruningServices } from '../../tools/services.ts';
 import { callTool } from '../../tools/toolbox.ts';
 import {
@@ -39,7 +38,7 @@ const EDITED = ['tools/list', 'tools/call', 'tasks/get', 'tasks/result'];
 /** Past this many calls of `expand` at once, the client's next line waits. */
 const MAX_EXPANDING = 32;
 
-const findCall = partsAt('id', 'params', 'params.arguments');
+const findCall = membersAt('id', 'params', 'params.arguments');
 
 /** Decides what becomes of each line between a client and the server that we wrap. Most go on as they came. */
 export class Relay {
@@ -84,7 +83,7 @@ export class Relay {
     if (method !== 'tools/call') return this.#ends.toServer(line);
 
     const tool = String(params.name);
-    pending.call = { tool, mayBeFile: namesFile(params.arguments) };
+    pending.call = { tool, input: params.arguments };
     if (tool !== this.catalogue.expandName && !/^prunewire_expand/.test(tool))
       return this.#forward(line, message, pending);
     const expanding = this.#expand(line, message, pending).finally(() => this.#expanding.delete(expanding));
@@ -113,9 +112,10 @@ export class Relay {
     return Promise.resolve(edited).finally(() => this.#pending.delete(id));
   }
 
-  #refusalOf(call: Part | undefined): string | undefined {
+  #refusalOf(call: Member | undefined): string | undefined {
     const args = call?.member('params')?.member('arguments');
-    return args && writeBackRefusal(args.bytes, this.catalogue.expandName, this.#editor.latestHandle);
+    const found = args && this.#editor.services.pruner.findWriteBack(args.bytes);
+    return found && refusalOf(found, this.catalogue.expandName, this.#editor.latestHandle);
   }
 
   async #forward(line: Buffer, request: Message, pending: Pending): Promise<void> {

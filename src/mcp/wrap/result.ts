@@ -1,18 +1,20 @@
-// Prunes the result of one tool call: its text blocks, and its structured content.
-import { describeRecovery } from '../../engine/marker.ts';
-import { storeText } from '../../engine/originals.ts';
-import { type Answer, textBlock } from '../../tools/answer.ts';
-import { type ForeignCall, foreignFits, reduceForeign, sharedBy } from '../../tools/foreign-result.ts';
-import { applySplices, type Part } from '../../tools/json-parts.ts';
-import { type PruningServices, uncounted, withRoomFor } from '../../tools/services.ts';
+// The result of one tool call, in both of its forms: its text blocks, and its structured content.
+import type { Draft } from '../../engine/draft.ts';
+import { fitsBudget } from '../../engine/jobs.ts';
+import type { Pruner } from '../../engine/pruner.ts';
+import { type Member, membersAt } from '../../prune/members.ts';
+import { applySplices, type Splice } from '../../prune/splices.ts';
+import { type Call, type CutResult, cutResult, joined, type ResultReader } from '../../results/result.ts';
+import { budgetShare } from '../../text/budget.ts';
 import { isRecord, type Message } from '../messages.ts';
 import { blockSplices, blocksIn, findContent, repeatsBlob, textsIn } from './blocks.ts';
-import { findMembers, fitToSchema } from './structured.ts';
 
+/** A result that has been cut, and the drafts to commit before a client may have it. */
 export interface Edited {
   result: Buffer;
-  /** The handle of the last thing that was cut, if anything was. */
-  handle?: string | undefined;
+  /** The two forms hold the same data, so only one's saving is `counted`. */
+  counted: Draft[];
+  repeated: Draft[];
 }
 
 /** Who reads a tool's results, by MCP Apps (SEP-1865). The last two keys are earlier names of `ui.resourceUri`. */
@@ -23,87 +25,75 @@ function readersOf(tool: Message | undefined): 'model' | 'app' | 'both' {
   return ui.resourceUri || meta['ui/resourceUri'] || meta['openai/outputTemplate'] ? 'both' : 'model';
 }
 
-const handleIn = (answers: Answer[]): string | undefined =>
-  answers.findLast(({ figures }) => figures?.handle)?.figures?.handle;
-
-async function pruneBlocks(
-  services: PruningServices,
-  result: Buffer,
-  blocks: Part[],
-  call: ForeignCall,
-): Promise<Edited> {
-  const answers = await reduceForeign(services, textsIn(blocks), call);
-  const splices = blockSplices(blocks, answers);
-  return splices.length > 0 ? { result: applySplices(result, splices), handle: handleIn(answers) } : { result };
+/** Python's SDK gives a tool that returns text a schema of one string, which any text of ours satisfies too. */
+function describesOneText(schema: unknown): boolean {
+  const [only, ...others] = isRecord(schema) && isRecord(schema.properties) ? Object.values(schema.properties) : [];
+  if (others.length > 0 || !isRecord(only) || only.type !== 'string') return false;
+  return Object.keys(only).every((key) => ['type', 'title', 'description'].includes(key));
 }
 
-const NOTE_TOKENS = 80;
+/** A client rejects a result that breaks its tool's output schema, as a cut or folded one would. So we list none. */
+export const hidesSchema = (tool: Message): boolean =>
+  tool.outputSchema !== undefined && readersOf(tool) === 'model' && !describesOneText(tool.outputSchema);
 
-/** Only an error may lack the structured content that its tool's schema promises. The text blocks are pruned as usual. */
-async function withoutStructured(
-  services: PruningServices,
-  result: Buffer,
-  structured: Part,
-  blocks: Part[],
-  call: ForeignCall,
-): Promise<Edited> {
-  const handle = await storeText(services.engine, structured.text, 'application/json');
-  if (!handle) return { result };
-  const note =
-    'The call succeeded, so do not repeat it. Its structured result is over the budget, and its schema allows no cut. ' +
-    `Read it, or a jq part of it, with ${describeRecovery({ tool: services.expandName }, handle)}`;
-  const pruned = findMembers((await pruneBlocks(withRoomFor(services, NOTE_TOKENS), result, blocks, call)).result);
-  const content = [
-    ...blocksIn(pruned && findContent(pruned.bytes)).map(({ text }) => text),
-    JSON.stringify(textBlock(note)),
-  ];
-  const others = (pruned?.children ?? [])
-    .filter(({ key = '' }) => !['content', 'structuredContent', 'isError'].includes(key))
-    .map(({ key, text }) => `,${JSON.stringify(key)}:${text}`);
-  return { result: Buffer.from(`{"content":[${content.join(',')}],"isError":true${others.join('')}}`), handle };
+const findMembers = membersAt('*');
+
+/** What a model reads of the structured content: the text that is all of it, or else the JSON itself. */
+function structuredText(structured: Member, tool: Message | undefined): (Splice & { quoted: boolean }) | undefined {
+  const { start, end, text, bytes } = structured;
+  const [only, ...others] = findMembers(bytes)?.children ?? [];
+  if (only?.key !== undefined && only.isString && others.length === 0) {
+    return { start: start + only.start, end: start + only.end, text: JSON.parse(only.text), quoted: true };
+  }
+  return tool?.outputSchema === undefined || hidesSchema(tool) ? { start, end, text, quoted: false } : undefined;
 }
 
-/** `tool` is the server's listing of it. One that it has not listed may have any output schema. */
-export async function pruneResult(
-  services: PruningServices,
+/** The shares of the budget that each of two forms is cut to, in turn, until they fit it together with their escapes. */
+const SHARES = [0.45, 0.38, 0.3, 0.15];
+
+const wasShortened = ({ drafts }: CutResult): boolean =>
+  drafts.some(({ outcome }) => outcome.kind === 'pruned' && outcome.fitted);
+
+/** `tool` is the server's listing of it. It has no side effects. */
+export async function editResult(
+  pruner: Pruner,
   result: Buffer,
-  call: ForeignCall,
-  tool: Message | undefined,
+  { call, tool, reader, signal }: { call: Call; tool: Message | undefined; reader: ResultReader; signal: AbortSignal },
 ): Promise<Edited> {
-  const parts = findContent(result);
-  const blocks = blocksIn(parts);
-  const member = parts?.member('structuredContent');
-  const structured = member?.text === 'null' ? undefined : member;
+  const members = findContent(result);
+  const blocks = blocksIn(members);
+  const content = members?.member('structuredContent');
+  const structured = content?.text === 'null' ? undefined : content;
   const readers = readersOf(tool);
   // An app's code reads the structured content or, where there is none, the text.
-  if (readers === 'app' || (readers === 'both' && !structured)) return { result };
-  if (!structured || readers === 'both' || repeatsBlob(structured, blocks))
-    return pruneBlocks(services, result, blocks, call);
+  if (readers === 'app' || (readers === 'both' && !structured)) return { result, counted: [], repeated: [] };
+  const second =
+    structured && readers === 'model' && !repeatsBlob(structured, blocks) && structuredText(structured, tool);
 
-  // Only the budget cuts what a schema describes. The text repeats it, and should agree with it.
-  const hasSchema = !tool || Boolean(tool.outputSchema);
-  const forText: ForeignCall = hasSchema ? { ...call, level: 'off' } : call;
-  const inPlace = { ...forText, context: { ...call.context, markerAside: false } };
-  const texts = textsIn(blocks);
-  // A model is shown one of the two, so each may fill the budget. If either is over it, the cut makes them fit together.
-  const fits =
-    (await foreignFits(services, texts, forText)) && (await foreignFits(services, [structured.text], inPlace));
-  const [ofText, ofStructured] = fits ? [services, services] : sharedBy(services, texts, [structured.text]);
-  const cutStructured = async (given: PruningServices): Promise<Answer | undefined> =>
-    hasSchema
-      ? fitToSchema(given, structured, tool?.outputSchema, inPlace)
-      : (await reduceForeign(given, [structured.text], inPlace))[0];
+  const editWithin = async (budget: ResultReader['budget']): Promise<Edited & { shortened: boolean }> => {
+    const texts = await cutResult(pruner, call, textsIn(blocks), { ...reader, budget }, signal);
+    const splices = texts.changed ? blockSplices(blocks, texts.texts) : [];
+    const cuts = [texts];
+    if (second) {
+      const { start, end, quoted } = second;
+      // Some clients show their model nothing but this form, so its marker must be inside it.
+      const inPlace = { ...reader, budget, markerAside: quoted };
+      const cut = await cutResult(pruner, call, [second.text], inPlace, signal);
+      const text = joined(cut.texts[0] ?? { text: '' });
+      if (cut.changed) splices.push({ start, end, text: quoted ? JSON.stringify(text) : text });
+      cuts.push(cut);
+    }
+    const [counted = [], repeated = []] = cuts.filter(({ changed }) => changed).map(({ drafts }) => drafts);
+    return { result: applySplices(result, splices), counted, repeated, shortened: cuts.some(wasShortened) };
+  };
 
-  const cut = await cutStructured(uncounted(ofStructured));
-  if (!cut) return withoutStructured(services, result, structured, blocks, call);
-  const answers = await reduceForeign(ofText, texts, forText);
-  const splices = blockSplices(blocks, answers);
-  if (cut.text !== structured.text) {
-    // The two hold the same data, so the saving is counted once: for the text, if that was cut.
-    if (splices.length === 0 && !hasSchema) await cutStructured(ofStructured);
-    splices.push({ start: structured.start, end: structured.end, text: cut.text });
+  // A model is shown one of the two forms, so each may fill the budget. If either is over it, they are made to fit together.
+  const { budget = {} } = reader;
+  let edited = await editWithin(budget);
+  if (!second || !edited.shortened) return edited;
+  for (const share of SHARES) {
+    edited = await editWithin(budgetShare(budget, share));
+    if (await fitsBudget(edited.result.toString(), budget, pruner.limits(signal))) break;
   }
-  return splices.length > 0
-    ? { result: applySplices(result, splices), handle: handleIn([cut, ...answers]) }
-    : { result };
+  return edited;
 }

@@ -1,10 +1,10 @@
 import { isIP } from 'node:net';
 import { ORIGINALS_PATH } from '../../exchange/originals.ts';
-import { Problem } from '../../http/errors.ts';
+import { ArgumentError, Problem } from '../../http/errors.ts';
 import { headerOf, isJsonType } from '../../http/headers.ts';
 import { parseTarget } from '../../http/target.ts';
 import { isLoopback } from '../../upstream/guard.ts';
-import { ArgumentError, ToolFailure } from '../answer.ts';
+import { ToolFailure } from '../answer.ts';
 import type { PruningServices } from '../services.ts';
 import { receive, withinDeadline } from './receive.ts';
 

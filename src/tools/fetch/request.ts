@@ -1,9 +1,10 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { READABLE_CODINGS } from '../../http/codings.ts';
+import { ArgumentError } from '../../http/errors.ts';
 import { headerOf, hopByHopIn } from '../../http/headers.ts';
 import type { RuleSet } from '../../rules/rule-set.ts';
 import type { Head } from '../../upstream/call.ts';
-import { ArgumentError, ToolFailure } from '../answer.ts';
+import { ToolFailure } from '../answer.ts';
 import type { ToolServices } from '../services.ts';
 import { isSearch, parseUrl, targetOf } from '../urls.ts';
 import { attach, type Credential, redactor } from './credentials.ts';

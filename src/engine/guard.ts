@@ -1,3 +1,4 @@
+// The write-back guard: tells whether a write holds something that we cut. Each way in finds the bytes, and words its refusal.
 import { FOLDED_KEY, NOTE_OPENINGS, SAME_KEY } from '../prune/fold/format.ts';
 import { MARKER_KEY, SENTINEL } from '../prune/marker.ts';
 import { findPruned } from '../prune/write-back.ts';
@@ -16,15 +17,23 @@ const FOLDING_IN_TEXT = new RegExp(
   String.raw`"${SAME_KEY}${COLON}${QUOTE}\.[A-Za-z_[\\]|"${FOLDED_KEY}${COLON}\{[\\nrt ]{0,200}"note${COLON}${QUOTE}(?:${NOTE_OPENINGS.join('|')})`,
 );
 
-/**
- * If a tool call's arguments, which are JSON text, hold something that we cut: the message that refuses the call, with
- * the way to the original. `latest` is the handle of the last result that was cut.
- */
-export function writeBackRefusal(args: Buffer, expandName: string, latest: string | undefined): string | undefined {
-  const found = findPruned(args);
-  const text = ['prune', FOLDED_KEY, SAME_KEY].some((word) => args.includes(word)) ? args.toString() : '';
+/** `marker` is the text of the document's marker, if that came with it. It says where the original is. */
+export interface WriteBack {
+  marker?: string | undefined;
+}
+
+/** Looks for a cut document in a write that is JSON: as the write itself, as a part of it, or inside a string. */
+export function findWriteBack(json: Buffer): WriteBack | undefined {
+  const found = findPruned(json);
+  const text = ['prune', FOLDED_KEY, SAME_KEY].some((word) => json.includes(word)) ? json.toString() : '';
   const marker = found?.marker ?? MARKER_IN_TEXT.exec(text)?.[1];
-  if (!found && marker === undefined && !SENTINEL_IN_TEXT.test(text) && !FOLDING_IN_TEXT.test(text)) return undefined;
+  return found || marker !== undefined || SENTINEL_IN_TEXT.test(text) || FOLDING_IN_TEXT.test(text)
+    ? { marker }
+    : undefined;
+}
+
+/** The refusal of a tool call or a command, with the way to the original. `latest` is the last cut result's handle. */
+export function refusalOf({ marker }: WriteBack, expandName: string, latest?: string): string {
   const hint = latest ? ` The latest cut result has ${expandName} handle: ${latest}` : '';
   const way = marker
     ? `Its marker says: ${marker.slice(-1000)}`

@@ -1,17 +1,18 @@
-import { Plan } from '../prune/plan.ts';
-import type { Span } from '../prune/scanner.ts';
-import { keyOf, walk } from '../prune/walk.ts';
+// Finds values in a JSON message as the bytes that they were written in, so that a relay can change some and keep the rest.
+import { Plan } from './plan.ts';
+import type { Span } from './scanner.ts';
+import { isString, keyOf, walk } from './walk.ts';
 
 /** A value inside a message, as the bytes that it was written in. */
-export class Part {
+export class Member {
   readonly start: number;
   readonly end: number;
   /** Its items, or those of its members that were asked for. */
-  readonly children: Part[];
+  readonly children: Member[];
   readonly #bytes: Buffer;
   readonly #span: Span;
 
-  constructor(bytes: Buffer, span: Span, children: Part[]) {
+  constructor(bytes: Buffer, span: Span, children: Member[]) {
     this.start = span.start;
     this.end = span.end;
     this.children = children;
@@ -27,28 +28,30 @@ export class Part {
     return this.bytes.toString();
   }
 
+  get isString(): boolean {
+    return isString(this.#bytes, this.#span);
+  }
+
   /** Undefined unless it is a member of an object. */
   get key(): string | undefined {
     return this.#span.keyStart >= 0 ? keyOf(this.#bytes, this.#span) : undefined;
   }
 
   /** The last of that name, as JSON.parse has it. */
-  member(key: string): Part | undefined {
+  member(key: string): Member | undefined {
     return this.children.findLast((child) => child.key === key);
   }
 }
 
 /** Makes a function that finds these dotted paths in a message. A path's parents must be listed too. */
-export function partsAt(...paths: string[]): (bytes: Buffer) => Part | undefined {
+export function membersAt(...paths: string[]): (bytes: Buffer) => Member | undefined {
   const plan = new Plan({ watch: ['.', ...paths] });
   return (bytes) => {
-    const parts = new Map<Span, Part>();
+    const members = new Map<Span, Member>();
     const roots = walk(bytes, plan, (span, children) => {
-      const inside = children.flatMap((child) => parts.get(child) ?? []);
-      parts.set(span, new Part(bytes, span, inside));
+      const inside = children.flatMap((child) => members.get(child) ?? []);
+      members.set(span, new Member(bytes, span, inside));
     });
-    return typeof roots === 'string' || roots.length !== 1 ? undefined : parts.get(roots[0] as Span);
+    return typeof roots === 'string' || roots.length !== 1 ? undefined : members.get(roots[0] as Span);
   };
 }
-
-export { applySplices, type Splice } from '../prune/splices.ts';

@@ -1,8 +1,8 @@
-import type { PlanSpec } from '../prune/plan.ts';
-import type { Signature } from '../prune/shape.ts';
-import { type AskedFields, sparing } from '../rules/asked-fields.ts';
-import type { Level } from '../rules/packs.ts';
-import type { Match } from '../rules/rule-set.ts';
+import type { PlanSpec } from '../../prune/plan.ts';
+import type { Signature } from '../../prune/shape.ts';
+import { type AskedFields, sparing } from '../../rules/asked-fields.ts';
+import type { Level } from '../../rules/packs.ts';
+import type { Match } from '../../rules/rule-set.ts';
 
 /** One rule, made ready to try on a document. It is plain data, so that it can cross to a worker. */
 export interface Attempt {

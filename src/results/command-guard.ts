@@ -2,9 +2,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { RuleSet } from '../engine/choose.ts';
 import { isJsonText } from '../engine/document.ts';
-import { writeBackRefusal } from '../engine/write-back.ts';
+import type { WriteBack } from '../engine/guard.ts';
+import type { Pruner } from '../engine/pruner.ts';
 import { isClientProgram } from '../rules/commands.ts';
 import { contentsOf } from '../rules/shell-line.ts';
 
@@ -12,13 +12,6 @@ import { contentsOf } from '../rules/shell-line.ts';
 const MAX_FILES = 100;
 
 const expandHome = (path: string): string => path.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => homedir());
-
-export interface GuardOptions {
-  rules: RuleSet;
-  expandName: string;
-  /** The largest line or file that is checked. */
-  maxBytes: number;
-}
 
 async function readIfSmall(file: string, maxBytes: number): Promise<string> {
   const stats = await stat(file);
@@ -33,12 +26,13 @@ async function namedFiles(texts: string[], folders: string[], maxBytes: number):
   return Promise.all(files.map((file) => readIfSmall(file, maxBytes).catch(() => '')));
 }
 
-/** If a command line would save a document that we cut: the message that refuses it. */
-export async function commandRefusal(
+/** Whether a command line would save a document that we cut. `maxBytes` is the largest line or file that is checked. */
+export async function writeBackIn(
+  pruner: Pruner,
   line: string,
   cwd: string,
-  { rules, expandName, maxBytes }: GuardOptions,
-): Promise<string | undefined> {
+  maxBytes: number,
+): Promise<WriteBack | undefined> {
   if (line.length > maxBytes) return undefined;
   const { commands, texts } = contentsOf(line);
   const folders = [cwd];
@@ -46,16 +40,12 @@ export async function commandRefusal(
     if (program === 'cd' && folder) folders.unshift(resolve(folders[0] as string, expandHome(folder)));
   }
   // A file is guarded where it is sent, not where it is written: a model may keep a cut document as a note.
-  const sends = commands.flat().some((word) => isClientProgram(rules, word));
+  const sends = commands.flat().some((word) => isClientProgram(pruner.rules, word));
   const files = sends ? await namedFiles(texts, folders, maxBytes) : [];
   // A word with no brace is no document, so `grep _pruned` may run.
   for (const text of [...texts, ...files].filter((each) => each.includes('{'))) {
-    const refusal = writeBackRefusal(
-      Buffer.from(isJsonText(text) ? text : JSON.stringify([text])),
-      expandName,
-      undefined,
-    );
-    if (refusal) return refusal;
+    const found = pruner.findWriteBack(Buffer.from(isJsonText(text) ? text : JSON.stringify([text])));
+    if (found) return found;
   }
   return undefined;
 }

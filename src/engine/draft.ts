@@ -1,0 +1,133 @@
+// Cuts and marks one document. Nothing is stored or counted here, so a draft can be thrown away.
+import type { HandleMaker } from '../originals/handles.ts';
+import type { Original } from '../originals/store.ts';
+import { JobError, type JobLimits } from '../workers/job.ts';
+import type { Choice } from './choose.ts';
+import { bytesOf, type Document, isJsonLog, type JsonDocument, type TextDocument } from './document.ts';
+import type { Outcome, PrunedOutcome, SkippedOutcome } from './engine.ts';
+import { budgetAtRisk, runPruneJson } from './json-job.ts';
+import { describeLosses, describeRecovery, markerObject } from './marker.ts';
+import type { TextOptions } from './text.ts';
+
+export const TEXT_TYPE = 'text/plain; charset=utf-8';
+
+/** How a cut was made, so that the dashboard can show it. */
+export interface Replay {
+  choice: Choice;
+  outcome: PrunedOutcome;
+}
+
+export interface Draft {
+  choice: Choice;
+  outcome: Outcome;
+  /** The document as it came. */
+  bytes: Buffer;
+  /** What its marker leads to, by handle. The cut stands only once these are stored. */
+  originals: [handle: string, original: Original][];
+}
+
+/** What cutting needs of a pruner. */
+export interface Workshop {
+  limits: JobLimits;
+  /** Absent where there is no store, and so no way back for a marker to name. */
+  handleOf: HandleMaker | undefined;
+  /** A bug of ours made a document pass through. */
+  crashed(stack: string): void;
+}
+
+/** The outcome for work that was stopped or that threw. Only a cancellation is thrown on: no reader is left. */
+function skippedFor({ crashed }: Workshop, error: unknown): SkippedOutcome {
+  const failure = JobError.from(error);
+  if (failure.code === 'cancelled') throw failure;
+  if (failure.code !== 'crashed') return { kind: 'skipped', reason: 'too-costly' };
+  crashed(failure.message);
+  return { kind: 'skipped', reason: 'internal-error' };
+}
+
+async function cutJson(
+  workshop: Workshop,
+  { bytes }: JsonDocument,
+  choice: Choice,
+  recovery: string,
+): Promise<Outcome> {
+  const { source, reader } = choice;
+  const budget = budgetAtRisk(bytes, choice);
+  let outcome: Outcome;
+  try {
+    if (budget !== undefined && (source.command !== undefined || isJsonLog(bytes))) {
+      const log = await (await import('./json-log.ts')).fitJsonLog(bytes, budget, recovery, workshop.limits);
+      if (log) return { ...log, level: reader.level, fitted: true };
+    }
+    outcome = await runPruneJson(bytes, choice, recovery, workshop.limits);
+  } catch (error) {
+    outcome = { ...skippedFor(workshop, error), overBudget: budget !== undefined };
+  }
+  if (!outcome.overBudget || reader.kind !== 'model') return outcome;
+  // The model's software would reject it, so the model gets the way to the original instead.
+  const losses = { everything: true };
+  const body = Buffer.from(markerObject(describeLosses(losses, recovery)));
+  if (outcome.kind === 'pruned' && outcome.body.length <= body.length) return outcome;
+  return { kind: 'pruned', body, losses, rule: 'budget', level: reader.level, fitted: true };
+}
+
+async function cutText(
+  workshop: Workshop,
+  document: TextDocument,
+  choice: Choice,
+  options: TextOptions,
+): Promise<Outcome> {
+  const { finishText, reduceByFormat } = await import('./text.ts');
+  let failed: SkippedOutcome | undefined;
+  const reduced = await reduceByFormat(document, choice, workshop.limits).catch((error) => {
+    failed = skippedFor(workshop, error);
+    // The budget still holds.
+    return { text: document.text };
+  });
+  const outcome = await finishText(document, reduced, choice, options);
+  return outcome.kind === 'skipped' && failed ? failed : outcome;
+}
+
+function originalOf(document: Document, bytes: Buffer): Original {
+  if (document.format === 'json')
+    return { body: document.original ?? bytes, type: document.type ?? 'application/json' };
+  return { body: bytes, type: document.format === 'html' ? 'text/html; charset=utf-8' : TEXT_TYPE };
+}
+
+/**
+ * One body gets another handle wherever another rule may act on it. So an original that is fetched back is charged to
+ * the rule whose marker was followed.
+ */
+function scopeOf({ format }: Document, { attempts, reader: { level, budget } }: Choice): string {
+  if (format !== 'json') return '';
+  // At `safe` the budget decides whether a `lean` rule acts.
+  return `${level} ${attempts[0]?.rule} ${level === 'safe' ? budget?.tokens : ''}`;
+}
+
+/** What the reader gets of a draft, with any marker that goes beside it. */
+export const receivedOf = ({ outcome, bytes }: Draft): Buffer =>
+  outcome.kind === 'skipped' ? bytes : outcome.aside ? Buffer.from(`${outcome.body}${outcome.aside}`) : outcome.body;
+
+export async function draftOf(workshop: Workshop, document: Document, choice: Choice): Promise<Draft> {
+  const bytes = bytesOf(document);
+  const originals: Draft['originals'] = [];
+  const keep = async (original: Original, scope?: string): Promise<string | undefined> => {
+    const handle = await workshop.handleOf?.(original.body, scope);
+    if (handle) originals.push([handle, original]);
+    return handle;
+  };
+  const handle = await keep(originalOf(document, bytes), scopeOf(document, choice));
+  const recovery = describeRecovery(choice.reader.recovery, handle);
+  const outcome = await (document.format === 'json'
+    ? cutJson(workshop, document, choice, recovery)
+    : cutText(workshop, document, choice, {
+        recovery,
+        limits: workshop.limits,
+        keep: (text) => keep({ body: Buffer.from(text), type: TEXT_TYPE }),
+      }));
+  const draft = { choice, outcome, bytes, originals };
+  if (outcome.kind === 'skipped') return draft;
+  outcome.handle = handle;
+  return receivedOf(draft).length < bytes.length
+    ? draft
+    : { ...draft, outcome: { kind: 'skipped', reason: 'no-saving' } };
+}

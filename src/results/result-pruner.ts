@@ -1,0 +1,98 @@
+// What `createPruner` gives an application. Its types are promises to users; docs/library.md describes them.
+import { ASK_AGAIN, pageOf, parseReference } from '../engine/expand.ts';
+import { describeRecovery } from '../engine/marker.ts';
+import type { Pruner } from '../engine/pruner.ts';
+import { parseTarget } from '../http/target.ts';
+import type { Level } from '../rules/packs.ts';
+import { type Budget, tokenBudget } from '../text/budget.ts';
+import { cutResult, joined } from './result.ts';
+
+/** What is known of a result. Each fact is optional, and helps to pick a rule or to tell a file. */
+export interface ResultFacts {
+  /** The URL that answered, and the request's method. */
+  url?: string | URL | undefined;
+  method?: string | undefined;
+  /** The tool's name, and the arguments that it was called with. */
+  tool?: string | undefined;
+  input?: unknown;
+  /** The shell command that printed it. */
+  command?: string | undefined;
+  /** The call failed, so that only `maxTokens` may cut it. */
+  failed?: boolean | undefined;
+  maxTokens?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface PrunedResult {
+  /** For the model. Where nothing has changed, it is the output itself. */
+  text: string;
+  changed: boolean;
+}
+
+export interface ExpandOptions {
+  /** A filter for a JSON original. */
+  jq?: string | undefined;
+  /** Counted from 1. */
+  startLine?: number | undefined;
+  endLine?: number | undefined;
+  /** In characters. */
+  offset?: number | undefined;
+  length?: number | undefined;
+  /** A longer text ends with a line that gives the next `offset`. */
+  maxTokens?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface ResultPruner {
+  /** `output` is text, its bytes in UTF-8, or any value that JSON can hold. */
+  prune(output: unknown, facts?: ResultFacts): Promise<PrunedResult>;
+  /** The original that a marker names, or a part of it. Rejects if the handle is unknown or has expired. */
+  expand(handle: string, options?: ExpandOptions): Promise<string>;
+  /** Lets go of the store. */
+  close(): Promise<void>;
+}
+
+function budgetOf(maxTokens: number | undefined): Budget | undefined {
+  if (maxTokens !== undefined && !(maxTokens >= 1)) throw new RangeError('maxTokens must be 1 or more');
+  return tokenBudget(maxTokens);
+}
+
+function textOf(output: unknown): string {
+  if (typeof output === 'string') return output;
+  return output instanceof Uint8Array ? Buffer.from(output).toString() : (JSON.stringify(output) ?? '');
+}
+
+export function resultPruner(
+  pruner: Pruner,
+  { level, maxBody, expandName }: { level: Level; maxBody: number; expandName: string },
+): ResultPruner {
+  return {
+    async prune(output, { url, method, tool, input, command, failed, maxTokens, signal } = {}) {
+      const text = textOf(output);
+      const target = url === undefined ? undefined : parseTarget(String(url));
+      const call = { target, method: method?.toUpperCase(), tool, input, command, failed };
+      const reader = { level, budget: budgetOf(maxTokens), expandName, markerAside: true };
+      if (Buffer.byteLength(text) > maxBody) return { text, changed: false };
+      const { changed, texts, drafts } = await cutResult(pruner, call, [text], reader, signal);
+      const [written] = texts;
+      return changed && written && (await pruner.commitAll(drafts))
+        ? { text: joined(written), changed }
+        : { text, changed: false };
+    },
+    async expand(reference, { startLine, endLine, maxTokens, signal, ...part } = {}) {
+      const { handle } = parseReference(reference);
+      const { body } = await pruner.original(handle, ASK_AGAIN);
+      const { text, next } = await pageOf(
+        body,
+        { ...part, start_line: startLine, end_line: endLine },
+        {
+          budget: budgetOf(maxTokens),
+          recovery: describeRecovery({ tool: expandName }, handle),
+          limits: pruner.limits(signal),
+        },
+      );
+      return joined({ text, aside: next?.marker });
+    },
+    close: async () => pruner.store?.close(),
+  };
+}

@@ -1,0 +1,116 @@
+// Makes the result of a tool call or a command small: splits it into parts, cuts them to one budget, and joins them.
+import { BETWEEN_BLOCKS, type Chosen } from '../engine/budget.ts';
+import { textOf } from '../engine/document.ts';
+import type { Draft } from '../engine/draft.ts';
+import type { Budget, Reader, Source } from '../engine/engine.ts';
+import { markerLine } from '../engine/marker.ts';
+import type { Pruner } from '../engine/pruner.ts';
+import { apiCallOf } from '../rules/api-call.ts';
+import { budgetWithout } from '../text/budget.ts';
+import { type Part, returnedParts, wholeText } from './parts.ts';
+import { printedParts } from './printed.ts';
+
+/** What is known of the call that gave a result. */
+export type Call = Pick<Source, 'target' | 'method' | 'tool' | 'input' | 'command' | 'failed' | 'file'>;
+
+/** One text of a result: a block, or the text of a resource that is embedded in one. */
+export type ResultText = string | { resource: string };
+
+/** The model that will read a result, and the software in front of it. */
+export interface ResultReader extends Pick<Reader, 'level' | 'budget' | 'markerAside' | 'savesOverflow'> {
+  /** The name under which it finds `expand`. */
+  expandName: string;
+}
+
+export interface Written {
+  text: string;
+  /** A marker that has no place in the text. It belongs right after it. */
+  aside?: string | undefined;
+}
+
+/** A result that has been cut. The model may have it once the pruner has committed its drafts. */
+export interface CutResult {
+  changed: boolean;
+  /** What each text has become. It is undefined where the budget left no room for it. */
+  texts: (Written | undefined)[];
+  drafts: Draft[];
+}
+
+export const plainText = (text: ResultText): string => (typeof text === 'string' ? text : text.resource);
+
+/** A text with its marker, for a reader who gets only one. */
+export const joined = ({ text, aside }: Written): string => (aside ? `${text}\n${aside}` : text);
+
+/** False if the call alone tells that its result stays as it is, so that a saved output need not be read. */
+export const mayCut = ({ rules }: Pruner, { command }: Call): boolean =>
+  command === undefined || apiCallOf(rules, command) !== undefined;
+
+function partsOf({ rules }: Pruner, { command, ...source }: Call, text: ResultText): Part[] {
+  if (typeof text !== 'string') return [text.resource];
+  if (command === undefined || source.target) return returnedParts(text, source);
+  const call = apiCallOf(rules, command);
+  return call ? printedParts(text, call, source) : [text];
+}
+
+const isWords = (part: string | Chosen): part is string => typeof part === 'string';
+
+/** What the documents may take, beside the words. Undefined if the words alone fill the budget. */
+function roomBeside(texts: (string | Chosen)[][], budget: Budget): Budget | undefined {
+  const words = texts.map((parts) => parts.filter(isWords).join(''));
+  const room = budgetWithout(budget, words.filter(Boolean).join(BETWEEN_BLOCKS));
+  return words.some(Boolean) && Object.values(room).includes(1) ? undefined : room;
+}
+
+/** Joins the parts of one text, taking a draft for each of its documents. */
+function join(parts: (string | Chosen)[], drafts: Iterator<Draft, undefined>): Written | undefined {
+  const written = parts.flatMap((part): Written[] => {
+    if (isWords(part)) return [{ text: part }];
+    const outcome = drafts.next().value?.outcome;
+    if (!outcome) return [];
+    const { body, aside } = outcome.kind === 'pruned' ? outcome : { body: textOf(part.document), aside: undefined };
+    return [{ text: body.toString(), aside }];
+  });
+  return written.length > 1 ? { text: written.map(joined).join('') } : written[0];
+}
+
+/** It has no side effects. */
+export async function cutResult(
+  pruner: Pruner,
+  call: Call,
+  texts: ResultText[],
+  { expandName, budget = {}, ...given }: ResultReader,
+  signal?: AbortSignal,
+): Promise<CutResult> {
+  const reader: Reader = { ...given, kind: 'model', unasked: true, budget, recovery: { tool: expandName } };
+  const unchanged = (drafts: Draft[] = []): CutResult => ({
+    changed: false,
+    texts: texts.map((text) => ({ text: plainText(text) })),
+    drafts,
+  });
+  // A marker in a text of its own tells of the text before it, which has been cut already.
+  const marked = texts.some((text, at) => at > 0 && plainText(text).startsWith(markerLine('')));
+  const source = { ...call, picked: marked };
+  const chosen = (part: Part): string | Chosen =>
+    typeof part === 'string' ? part : { document: part.document, choice: pruner.choose(part.source, reader) };
+  const whole = (text: ResultText): Part =>
+    wholeText(plainText(text), { ...source, command: undefined, file: call.file || typeof text !== 'string' });
+
+  let split = texts.map((text) => {
+    const parts = partsOf(pruner, source, text).map(chosen);
+    if (!reader.savesOverflow) return parts.every(isWords) ? [chosen(whole(text))] : parts;
+    // The agent saves what is over its cap, which serves better than a cut of what we do not understand.
+    return parts.every((part) => isWords(part) || !part.choice.budgetAttempts) ? [plainText(text)] : parts;
+  });
+  const room = roomBeside(split, budget);
+  if (!room && !reader.savesOverflow) split = texts.map((text) => [chosen(whole(text))]);
+  const documents = split.flat().filter((part) => typeof part !== 'string');
+  if (documents.length === 0 || (!room && reader.savesOverflow)) return unchanged();
+
+  const drafts = await pruner.cutAll(documents, room ?? budget, signal);
+  const cuts = drafts.flatMap(({ outcome }) => (outcome.kind === 'pruned' ? outcome : []));
+  if (cuts.length === 0) return unchanged(drafts);
+  // If nothing fits, the agent's own preview says more than a marker alone.
+  if (reader.savesOverflow && cuts.some(({ losses }) => losses.everything)) return unchanged();
+  const remaining = drafts.values();
+  return { changed: true, texts: split.map((parts) => join(parts, remaining)), drafts };
+}
