@@ -38,9 +38,9 @@ describe('in front of the "everything" server', async () => {
   }
   afterAll(() => Promise.all(sessions.map((session) => session.close())));
 
-  it('adds expand to the same tools', async () => {
+  it('adds expand to the same tools, less their output schemas', async () => {
     const [direct, through] = await both((client) => client.listTools());
-    expect(through.tools.slice(0, -1)).toEqual(direct.tools);
+    expect(through.tools.slice(0, -1)).toEqual(direct.tools.map(({ outputSchema, ...tool }) => tool));
     expect(through.tools.at(-1).name).toBe('expand');
   });
 
@@ -83,8 +83,8 @@ describe('in front of a server with large results', async () => {
   const shop = await wrapped([SERVER], ['--rules', folderWith({ 'acme.yaml': ACME_RULES })]);
   afterAll(() => shop.close());
 
-  it('leaves structured content that has a schema, although the client has listed no tools', async () => {
-    expect(await shop.call('typed')).toMatchObject({ text: orders(), structuredContent: JSON.parse(orders()) });
+  it('cuts structured content that has a schema, although the client has listed no tools', async () => {
+    expect((await shop.call('typed')).structuredContent._pruned).toMatch(/expand handle/);
     expect((await shop.call('untyped')).structuredContent._pruned).toMatch(/expand handle/);
   });
 
