@@ -40,7 +40,11 @@ describe('a saving', () => {
   it('is measured from the preview, once, where items had to be left out', async () => {
     const summary = await summaryOf((reporter) => {
       const listener = reporter.listenerFor('hook', false, bytes(300));
-      for (const handle of ['a', 'b']) listener.pruned({ ...saving, handle, partial: true });
+      for (const [handle, shown] of [
+        ['a', preview],
+        ['b', Buffer.alloc(0)],
+      ])
+        listener.pruned({ ...saving, handle, preview: shown, partial: true });
     });
     expect(summary).toMatchObject({ tokensBefore: 300, tokensSaved: -1700, previewsCompleted: 0 });
   });

@@ -98,6 +98,8 @@ export const REMEDIES: Partial<Record<Reason | ProblemCode | 'certificate-reject
   status: leftAlone('errors, redirects and confirmations of a cached copy reach the client as they came'),
   'content-type':
     'If the API offers JSON, ask for it with "Accept: application/json". For pages and logs, use the fetch tool of prunewire mcp.',
+  picked: 'Ask for fewer fields in the filter itself.',
+  failed: 'An error is always read whole.',
   graphql: 'Ask for fewer fields in the query itself.',
   'raw-content': leftAlone('a file must arrive byte for byte'),
   'request-unread': "Send the request's body uncompressed and at once, or raise --max-write-check.",

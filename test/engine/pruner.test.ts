@@ -72,11 +72,12 @@ it('stores and counts nothing until a cut is committed, and counts nothing that 
   const pruner = new Pruner({
     rules: () => new RuleSet([]),
     originals: { store, handleOf: handleMaker() },
-    listener: { pruned: () => done.push('counted') },
+    listener: { pruned: ({ preview }) => done.push(`counted from ${preview.length}`) },
     workTimeout: 50_000,
   });
   const { changed, drafts } = await cutResult(pruner, {}, [TEXT, `${TEXT} `], { level: 'dense', expandName: 'expand' });
   expect([changed, done]).toEqual([true, []]);
-  expect([await pruner.commitAll(drafts), await pruner.commitAll(drafts)]).toEqual([true, false]);
-  expect(done).toEqual(['stored', 'stored', 'counted', 'counted', 'stored']);
+  const counting = { preview: Buffer.from('short') };
+  expect([await pruner.commitAll(drafts, counting), await pruner.commitAll(drafts, counting)]).toEqual([true, false]);
+  expect(done).toEqual(['stored', 'stored', 'counted from 5', 'counted from 0', 'stored']);
 });
