@@ -32,19 +32,18 @@ describe('a saving', () => {
   });
 
   it('is not claimed for a preview that was made complete', async () => {
-    const summary = await summaryOf((reporter) => reporter.listenerFor('hook', false, bytes(3000)).pruned(saving));
+    const summary = await summaryOf((reporter) =>
+      reporter.listenerFor('hook').pruned({ ...saving, preview: bytes(3000) }),
+    );
     expect(summary).toMatchObject({ responses: 1, tokensSaved: 0, previewsCompleted: 1, tokensCompleted: 1000 });
     expect(describeSummary(summary)).toContain('1 output arrived complete instead of as a preview');
   });
 
   it('is measured from the preview, once, where items had to be left out', async () => {
     const summary = await summaryOf((reporter) => {
-      const listener = reporter.listenerFor('hook', false, bytes(300));
-      for (const [handle, shown] of [
-        ['a', preview],
-        ['b', Buffer.alloc(0)],
-      ])
-        listener.pruned({ ...saving, handle, preview: shown, partial: true });
+      const listener = reporter.listenerFor('hook');
+      listener.pruned({ ...saving, handle: 'a', preview: bytes(300), partial: true });
+      listener.pruned({ ...saving, handle: 'b', preview: bytes(0), partial: true });
     });
     expect(summary).toMatchObject({ tokensBefore: 300, tokensSaved: -1700, previewsCompleted: 0 });
   });
