@@ -56,6 +56,10 @@ class TracingPlan implements Machine {
     this.#numbers.set(signature, next);
     return (next << STATE_SHIFT) | (verdict & FLAGS);
   }
+
+  isDefault(number: number, bytes: Buffer, start: number, end: number): boolean {
+    return this.#plan.isDefault((this.states[number] as State).planState, bytes, start, end);
+  }
 }
 
 /** Tracing plans are kept for the next document, until they have this many states all together. */

@@ -23,7 +23,7 @@ const plansWithoutDrops = new WeakMap<Plan, Plan>();
 
 /** The same plan with only its `dropAlways`, renames and limits left to act. */
 function withoutDrops(plan: Plan): Plan {
-  const { drop, dropEmpty, dropNull, dropLinks, narrow, ...rest } = plan.spec;
+  const { drop, dropEmpty, dropNull, dropLinks, dropDefault, narrow, ...rest } = plan.spec;
   if (!plansWithoutDrops.has(plan)) plansWithoutDrops.set(plan, new Plan(rest));
   return plansWithoutDrops.get(plan) as Plan;
 }

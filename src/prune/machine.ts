@@ -8,6 +8,8 @@ export interface Machine {
   readonly root: number;
   /** Called only the first time that the scanner meets this key in this state. */
   step(state: number, key: string): number;
+  /** For a member whose verdict has IF_DEFAULT: whether its value, which lies between these offsets, is a default. */
+  isDefault?(state: number, bytes: Buffer, start: number, end: number): boolean;
 }
 
 let machines = 0;

@@ -1,7 +1,20 @@
+import { DefaultValue } from './default-value.ts';
 import { type Machine, nextMachineId } from './machine.ts';
 import { MARKER_KEY } from './marker.ts';
 import { isMatch, isOpen, namedBy, PathGraph, type Positions, signatureOf } from './positions.ts';
-import { CUT, EXPECTED, IF_EMPTY, IF_LINK, IF_NULL, MARKED, SEARCH, SETTLED, STATE_SHIFT, WATCH } from './verdict.ts';
+import {
+  CUT,
+  EXPECTED,
+  IF_DEFAULT,
+  IF_EMPTY,
+  IF_LINK,
+  IF_NULL,
+  MARKED,
+  SEARCH,
+  SETTLED,
+  STATE_SHIFT,
+  WATCH,
+} from './verdict.ts';
 
 /** What to cut, as plain data that can cross to a worker thread. Every list holds dotted paths. */
 export interface PlanSpec {
@@ -11,6 +24,8 @@ export interface PlanSpec {
   dropEmpty?: string[];
   dropNull?: string[] | undefined;
   dropLinks?: string[];
+  /** Cut each path where it has this value. At any other it stays, even under `keep` or `narrow`. */
+  dropDefault?: Record<string, unknown> | undefined;
   /** Cut whole, even inside what is spared. */
   dropAlways?: string[];
   /** From each of these paths down, cut all but the listed fields. */
@@ -37,8 +52,9 @@ interface Filter {
   rescue: boolean;
 }
 
-const CUTTING = ['drop', 'dropEmpty', 'dropNull', 'dropLinks', 'narrow'] as const;
-const LISTS = [...CUTTING, 'dropAlways', 'except', 'spare', 'expect', 'watch'] as const;
+const CUTTING = ['drop', 'dropEmpty', 'dropNull', 'dropLinks', 'dropDefault', 'narrow'] as const;
+/** `settings` has the paths of `dropDefault` again, to let them past keep lists even where they are excepted. */
+const LISTS = [...CUTTING, 'dropAlways', 'settings', 'except', 'spare', 'expect', 'watch'] as const;
 type Lists = Record<(typeof LISTS)[number], Positions>;
 
 interface State {
@@ -46,6 +62,8 @@ interface State {
   filters: Filter[];
   /** The indexes of the watched paths that end here. */
   watched: number[];
+  /** The values at which a member is cut here. */
+  defaults: DefaultValue[];
   /** The positions of all its lists and filters. */
   all: Positions;
   /** By the positions that a key names. Most keys name none, which keeps a map of a million keys cheap. */
@@ -72,6 +90,7 @@ export class Plan implements Machine {
   readonly spec: PlanSpec;
   readonly #graph: PathGraph;
   readonly #narrowings: Positions[];
+  readonly #defaults: DefaultValue[];
   readonly #states: State[] = [];
   readonly #numbers = new Map<string, number>();
   #bytes = 0;
@@ -83,8 +102,16 @@ export class Plan implements Machine {
     const graph = new PathGraph(spec.shapes ?? {}, spec.ignoreCase ?? false);
     this.#graph = graph;
     this.#narrowings = Object.values(spec.narrow ?? {}).map((fields) => graph.start(fields));
-    const paths = { ...spec, narrow: Object.keys(spec.narrow ?? {}), expect: spec.expect ?? spec.keep };
-    const lists = listsOf((name) => graph.start(paths[name], name === 'watch' || name === 'narrow'));
+    this.#defaults = Object.values(spec.dropDefault ?? {}).map((value) => new DefaultValue(value));
+    const dropDefault = Object.keys(spec.dropDefault ?? {});
+    const paths = {
+      ...spec,
+      dropDefault,
+      settings: (spec.keep ?? spec.narrow) ? dropDefault : [],
+      narrow: Object.keys(spec.narrow ?? {}),
+      expect: spec.expect ?? spec.keep,
+    };
+    const lists = listsOf((name) => graph.start(paths[name], ['watch', 'narrow', 'dropDefault'].includes(name)));
     const filters = spec.keep ? [{ positions: graph.start(spec.keep), rescue: false }] : [];
     // The root is never cut, whatever matches it, and is never settled, so that a marker in it is seen.
     this.root = this.#enter(lists, filters, 0, true) & ~(CUT | SEARCH | SETTLED);
@@ -99,6 +126,10 @@ export class Plan implements Machine {
   /** The indexes, in `spec.watch`, of the paths that a verdict matched. */
   watched(verdict: number): number[] {
     return this.#states[verdict >> STATE_SHIFT]?.watched ?? [];
+  }
+
+  isDefault(number: number, bytes: Buffer, start: number, end: number): boolean {
+    return (this.#states[number] as State).defaults.some((value) => value.equals(bytes, start, end));
   }
 
   step(number: number, rawKey: string): number {
@@ -118,12 +149,14 @@ export class Plan implements Machine {
 
   #advance(from: State, key: string): number {
     let flags = 0;
-    const filters = from.filters.map(({ positions: before, rescue }) => {
+    const lists = listsOf((name) => this.#graph.advance(from.lists[name], key).positions);
+    const filters = from.filters.flatMap(({ positions: before, rescue }) => {
       const { positions, named } = this.#graph.advance(before, key);
+      // A keep list that names fields inside a setting still holds there. Any other lets the setting through whole.
+      if (!rescue && !named && isMatch(lists.settings)) return [];
       if (!isMatch(positions) && (rescue || !named)) flags |= SEARCH;
       return { positions, rescue };
     });
-    const lists = listsOf((name) => this.#graph.advance(from.lists[name], key).positions);
     return this.#enter(lists, filters, flags, false);
   }
 
@@ -147,10 +180,13 @@ export class Plan implements Machine {
     if (isMatch(lists.dropEmpty)) flags |= IF_EMPTY;
     if (isMatch(lists.dropNull)) flags |= IF_NULL;
     if (isMatch(lists.dropLinks)) flags |= IF_LINK;
+    if (isMatch(lists.dropDefault)) flags |= IF_DEFAULT;
     if (isMatch(lists.expect)) flags |= EXPECTED;
     if (isMatch(lists.watch)) flags |= WATCH;
 
-    const unwanted = !isOpen(lists.spare) && filters.some(({ positions }) => positions.length === 0);
+    const isSpent = ({ positions, rescue }: Filter): boolean =>
+      positions.length === 0 && (rescue || !isOpen(lists.settings));
+    const unwanted = !isOpen(lists.spare) && filters.some(isSpent);
     const cut = unwanted || (!root && isMatch(lists.dropAlways));
     const whole = filters.length === 0 && !isOpen(lists.dropAlways) && !CUTTING.some((name) => isOpen(lists[name]));
     if (cut) flags |= CUT;
@@ -171,6 +207,7 @@ export class Plan implements Machine {
       lists,
       filters: [...filters.values()],
       watched: lists.watch.flatMap(({ ends }) => ends).sort((a, b) => a - b),
+      defaults: lists.dropDefault.flatMap(({ ends }) => ends.flatMap((path) => this.#defaults[path] ?? [])),
       all,
       verdicts: new Map(),
     });

@@ -72,6 +72,8 @@ class Arena {
   readonly #result: Int32Array;
   readonly #input: number;
   readonly #output: number;
+  /** The input as it came. Its copy in the memory is overwritten by the output. */
+  #bytes: Buffer | undefined;
   #machine: Machine | undefined;
   #observer: Observer | undefined;
 
@@ -80,6 +82,8 @@ class Arena {
     const scanner = {
       step: (state: number, start: number, end: number): number | undefined =>
         this.#machine?.step(state, JSON.parse(this.#memory.toString('utf8', start, end))),
+      isDefault: (state: number, start: number, end: number): boolean | undefined =>
+        this.#machine?.isDefault?.(state, this.#bytes as Buffer, start, end),
       onValue: (verdict: number, keyStart: number, start: number, end: number, depth: number): void =>
         this.#observer?.value?.({ verdict, keyStart, start, end, depth }),
       onCut: (start: number, end: number, verdict: number): void => this.#observer?.cut?.(start, end, verdict),
@@ -95,12 +99,13 @@ class Arena {
   }
 
   scan(bytes: Buffer, machine: Machine, observer: Observer | undefined, layout: boolean): Scanned | ScanFailure {
+    this.#bytes = bytes;
     this.#machine = machine;
     this.#observer = observer;
     this.#memory.set(bytes, this.#input);
     const run = layout ? this.#exports.scanKeepingLayout : this.#exports.scan;
     const length = run(bytes.length, machine.id, machine.root, observer?.cut ? 1 : 0);
-    this.#machine = this.#observer = undefined;
+    this.#bytes = this.#machine = this.#observer = undefined;
     if (length < 0) return length === TOO_DEEP ? 'too-deep' : 'invalid-json';
     const result = this.#result;
     return {

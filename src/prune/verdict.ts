@@ -18,6 +18,8 @@ export const MARKED = 64;
 export const WATCH = 128;
 /** Cut the member if it is `null` or `""`. */
 export const IF_NULL = 256;
-export const STATE_SHIFT = 9;
+/** Cut the member if the machine says that it has its default value. */
+export const IF_DEFAULT = 512;
+export const STATE_SHIFT = 10;
 
 export const MAX_DEPTH = 100_000;

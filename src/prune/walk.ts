@@ -39,7 +39,7 @@ export const keyEndOf = (bytes: Buffer, span: Span): number => bytes.lastIndexOf
 export const keyOf = (bytes: Buffer, span: Span): string =>
   JSON.parse(bytes.toString('utf8', span.keyStart, keyEndOf(bytes, span)));
 
-/** A verdict has room for 2^22 states. Past this many distinct paths, a key takes the path of its parent. */
+/** A verdict has room for 2^21 states. Past this many distinct paths, a key takes the path of its parent. */
 const MAX_PATHS = 1_000_000;
 
 /** A machine that watches every value, and whose states are the paths that it has met. */

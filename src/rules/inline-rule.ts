@@ -4,6 +4,8 @@ import { parsePath } from '../prune/paths.ts';
 export interface PruneRule {
   keep?: string[];
   drop?: string[];
+  /** Path to the value at which it is cut. At any other value it stays, even under `keep`. */
+  dropDefault?: Record<string, unknown>;
   /** Path to new key. */
   rename?: Record<string, string>;
   /** Path of a list to the most items to keep. `.` is a list at the root. */
@@ -13,12 +15,17 @@ export interface PruneRule {
 }
 
 /** Throws what is wrong with it. */
-export function checkRule({ keep, drop = [], rename = {}, limit = {}, truncate = {}, ...unknown }: PruneRule): void {
+export function checkRule(rule: PruneRule): void {
+  const { keep, drop = [], dropDefault = {}, rename = {}, limit = {}, truncate = {}, ...unknown } = rule;
   const [stray] = Object.keys(unknown);
-  if (stray) throw new Error(`there is no action "${stray}"; use keep, drop, rename, limit or truncate`);
+  if (stray) throw new Error(`there is no action "${stray}"; use keep, drop, dropDefault, rename, limit or truncate`);
   if (!Array.isArray(keep ?? []) || !Array.isArray(drop)) throw new Error('keep and drop are lists of paths');
   if (keep?.length === 0) throw new Error('an empty keep list would cut everything; list some paths');
-  const paths = [...(keep ?? []), ...drop, ...[rename, limit, truncate].flatMap(Object.keys)];
+  const isJson = (value: unknown): boolean => JSON.stringify(value) !== undefined;
+  if (typeof dropDefault !== 'object' || Array.isArray(dropDefault) || !Object.values(dropDefault).every(isJson)) {
+    throw new Error('dropDefault maps each path to a JSON value');
+  }
+  const paths = [...(keep ?? []), ...drop, ...[dropDefault, rename, limit, truncate].flatMap(Object.keys)];
   if (paths.flatMap(parsePath).some(({ kind }) => kind === 'shape')) throw new Error('only packs have shapes');
   if (![limit, truncate].flatMap(Object.values).every((count) => Number.isInteger(count) && count > 0)) {
     throw new Error('limit and truncate take whole numbers from 1 up');

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { closest } from 'fastest-levenshtein';
 import { UsageError } from '../http/errors.ts';
 import { parsePath } from '../prune/paths.ts';
+import { spellOutDefaults } from './defaults.ts';
 import type { PackFile, RuleFile } from './files.ts';
 import { DROPS } from './rule.ts';
 import { packSchema } from './schema.ts';
@@ -9,12 +10,13 @@ import { parseYamlFile } from './yaml-file.ts';
 
 /** Checks one file against the schema and against the files before it. An empty file gives undefined. */
 export function parsePackFile(ruleFile: RuleFile, earlier: PackFile[]): PackFile | undefined {
-  const parsed = parseYamlFile(ruleFile.file, ruleFile.bytes, packSchema);
+  const parsed = parseYamlFile(ruleFile.file, ruleFile.bytes, packSchema, ['dropDefault', 'defaults', 'body']);
   if (!parsed) return undefined;
-  const { value: pack, locate } = parsed;
+  const { value: written, locate } = parsed;
   const fail = (path: PropertyKey[], message: string): never => {
     throw new UsageError(`${locate(path)} ${message}`);
   };
+  const pack = spellOutDefaults(written, fail);
 
   const parts = [...earlier.map(({ definition }) => definition).filter(({ name }) => name === pack.name), pack];
   const shapes = parts.flatMap((part) => Object.keys(part.shapes));
@@ -51,11 +53,11 @@ export function parsePackFile(ruleFile: RuleFile, earlier: PackFile[]): PackFile
       checkPaths(['rules', index, key], rule[key]);
     }
     checkPaths(['rules', index, 'narrow'], Object.values(rule.narrow ?? {}).flat());
-    for (const key of ['narrow', 'rename', 'limit', 'truncate'] as const) {
+    for (const key of ['dropDefault', 'narrow', 'rename', 'limit', 'truncate'] as const) {
       checkPaths(['rules', index, key], Object.keys(rule[key] ?? {}), []);
     }
     checkPaths(['rules', index, 'match', 'shape'], rule.match.shape?.flatMap(Object.keys), []);
   }
-  const digest = hash('sha256', JSON.stringify(pack), 'base64url').slice(0, 8);
+  const digest = hash('sha256', JSON.stringify({ ...pack, examples: undefined }), 'base64url').slice(0, 8);
   return { file: ruleFile.file, layer: ruleFile.layer, definition: pack, digest };
 }

@@ -5,7 +5,7 @@ import type { CredentialDefinition, RuleDefinition } from './schema.ts';
 /** The lists of paths whose fields go, always or for some values. */
 export const DROPS = ['drop', 'dropEmpty', 'dropNull', 'dropLinks', 'dropAlways'] as const;
 
-export const ACTIONS = ['keep', ...DROPS, 'narrow', 'rename', 'limit', 'truncate'] as const;
+export const ACTIONS = ['keep', ...DROPS, 'dropDefault', 'narrow', 'rename', 'limit', 'truncate'] as const;
 
 export const cutsAnything = (spec: PlanSpec): boolean => ACTIONS.some((action) => spec[action]);
 
@@ -88,7 +88,7 @@ function join({ spec: own, revision }: Cutting, { spec: base, revision: baseRevi
   for (const list of [...DROPS, 'except', 'spare'] as const) {
     if (base[list] && own[list]) spec[list] = [...base[list], ...own[list]];
   }
-  for (const map of ['shapes', 'narrow', 'rename', 'limit', 'truncate'] as const) {
+  for (const map of ['shapes', 'dropDefault', 'narrow', 'rename', 'limit', 'truncate'] as const) {
     if (base[map] && own[map]) Object.assign(spec, { [map]: { ...base[map], ...own[map] } });
   }
   if (base.keep && own.keep) spec.narrow = { ...spec.narrow, [ROOT_PATH]: base.keep };
@@ -147,7 +147,7 @@ export class Rule implements Cutting {
 
   #cutting(): Cutting {
     if (this.#usual) return this.#usual;
-    const { id, level, match, fallback, raw, disabled, extends: baseName, ...actions } = this.definition;
+    const { id, level, match, fallback, raw, secret, disabled, extends: baseName, ...actions } = this.definition;
     const { shapes, revision } = this.#context;
     const own = { spec: alwaysKeeping({ ...actions, shapes }, this.pack.alwaysKeep), revision: `${revision}/${id}` };
     const extended = baseName ? this.#with(own, this.#others.before(this, baseName)) : own;

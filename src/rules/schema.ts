@@ -60,6 +60,13 @@ const urlPath = z
   .regex(/^[^?]*$/, 'leave the query out of a path; match it with `query`')
   .refine((value) => !value.includes('://'), 'write only the path; the host belongs in `hosts`');
 
+const settingValues = z.record(pathKey, z.json());
+const namedDefaults = path.refine(
+  (text) => /<[\w-]+>$/.test(text),
+  'give the path its default, as in { locked: false }, or end it in the <name> of some defaults',
+);
+const defaults = many(z.union([settingValues, namedDefaults])).meta({ id: 'defaults' });
+
 const match = strict({
   method: many(
     z
@@ -75,6 +82,10 @@ const match = strict({
   shape: many(z.record(pathKey, many(text)))
     .optional()
     .describe('Recognises a document by its fields: path to value, or to "*" for any value'),
+  declared: z
+    .boolean()
+    .optional()
+    .describe('With `shape`: it is a type that the document declares, so it holds even where nothing names the API'),
   list: z.boolean().optional().describe('With `shape`: the document must also be a list at its root'),
 });
 
@@ -87,6 +98,9 @@ const rule = strict({
   dropEmpty: paths.optional().describe('Cut these where they are null, "", [] or {}'),
   dropNull: paths.optional().describe('Cut these where they are null or ""'),
   dropLinks: paths.optional().describe('Cut these where they are http or https URLs'),
+  dropDefault: defaults
+    .optional()
+    .describe('Path to the value at which it is cut. At any other it stays, even under keep or narrow'),
   dropAlways: paths
     .optional()
     .describe('Cut these even inside a field that the request asks for, unless it names them too'),
@@ -106,7 +120,26 @@ const rule = strict({
   extends: z.string().optional().describe('Also cut what an earlier rule cuts, named as pack/id'),
   fallback: z.boolean().optional().describe('Also cut what the fallback cuts'),
   raw: z.boolean().optional().describe('These are file contents: never touch them, even under a budget'),
+  secret: z.boolean().optional().describe('These responses hold credentials: never write the original to disk'),
   disabled: z.boolean().optional().describe('Switches off the rule of this id from an earlier layer'),
+});
+
+const expectation = strict({
+  rule: z.string().optional().describe('The rule that must act, as pack/id, or the reason that none does'),
+  keeps: paths.default([]).describe('These must stay as they are'),
+  cuts: paths.default([]).describe('These must go'),
+});
+
+const example = strict({
+  about: text.optional(),
+  url: z.string().optional(),
+  method: z.string().toUpperCase().optional(),
+  tool: z.string().optional().describe('The name of the MCP tool that gave the response'),
+  command: z.string().optional().describe('The shell command that printed the response. It is never run'),
+  input: z.json().optional().describe("The tool's arguments, or the request's body"),
+  body: z.json().describe('The response: its data, or its JSON as text'),
+  safe: expectation.optional(),
+  lean: expectation.optional(),
 });
 
 const mcpClient = strict({
@@ -172,6 +205,14 @@ export const packSchema = strict({
     ),
   // It does nothing, but packs that users have stored may say it.
   yields: z.boolean().optional(),
+  namedBy: strict({
+    words: many(z.string())
+      .default([])
+      .describe("Words in the name of a tool, a program or a host, besides the pack's name"),
+    paths: many(urlPath).default([]).describe('Paths that are this API on any host, such as /api/v4/**'),
+  })
+    .optional()
+    .describe("What else than its hosts tells that a document is this API's, so that the built-in shapes are tried"),
   basePaths: many(urlPath).default([]).describe('Prefixes that may stand before every path, such as /api/v3'),
   pathAliases: z
     .record(urlPath, urlPath)
@@ -193,14 +234,25 @@ export const packSchema = strict({
     .record(z.string().regex(/^[\w-]+$/, 'use only letters, digits, dashes and underscores'), paths)
     .default({})
     .describe('Named lists of paths, used as <name>'),
+  defaults: z
+    .record(z.string().regex(/^[\w-]+$/, 'use only letters, digits, dashes and underscores'), defaults)
+    .optional()
+    .describe("Named defaults, used in this file's dropDefault as <name> or PATH.<name>"),
+  examples: many(example)
+    .optional()
+    .describe('Responses, with what must stay and go. `prunewire rules test` runs them'),
   mcpClients: many(mcpClient).default([]),
   rules: many(rule).default([]),
   clients: many(client).default([]),
   commands: many(command).default([]).describe("Shell commands, for an agent's hook"),
 });
 
-export type PackDefinition = z.output<typeof packSchema>;
-export type RuleDefinition = z.output<typeof rule>;
+export type WrittenPack = z.output<typeof packSchema>;
+export type WrittenDefaults = z.output<typeof defaults>;
+/** Once a file is read, its named defaults stand written out in its rules. */
+export type PackDefinition = Omit<WrittenPack, 'defaults' | 'rules'> & { rules: RuleDefinition[] };
+export type RuleDefinition = Omit<z.output<typeof rule>, 'dropDefault'> & { dropDefault?: Record<string, unknown> };
+export type Example = z.output<typeof example>;
 export type ClientDefinition = z.output<typeof client>;
 export type CommandDefinition = z.output<typeof command>;
 export type CredentialDefinition = z.output<typeof credential>;

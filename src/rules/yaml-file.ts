@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { UsageError } from '../http/errors.ts';
 
@@ -76,11 +76,15 @@ export interface YamlFile<Value> {
   locate(path: PropertyKey[]): string;
 }
 
-/** Reads a YAML file against a schema. Whatever is wrong is thrown as `file:line:column key: cause; remedy`. */
+/**
+ * Reads a YAML file against a schema. Whatever is wrong is thrown as `file:line:column key: cause; remedy`.
+ * What stands under one of `dataKeys` is JSON data, in which 1.0 is a number.
+ */
 export function parseYamlFile<Value>(
   file: string,
   bytes: Uint8Array,
   schema: z.ZodType<Value>,
+  dataKeys: string[] = [],
 ): YamlFile<Value> | undefined {
   const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
@@ -100,7 +104,8 @@ export function parseYamlFile<Value>(
     Alias(_, node) {
       if (!node.resolve(document)) throw new UsageError(`${place(node.range?.[0] ?? 0)} ${QUOTE_STARS}`);
     },
-    Scalar(_, node) {
+    Scalar(role, node, above) {
+      if (role !== 'key' && above.some((each) => isPair(each) && dataKeys.includes(String(each.key)))) return;
       // A key such as 1.10 or 007 is a name, and must stay as it was typed.
       if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
     },

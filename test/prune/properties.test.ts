@@ -81,6 +81,7 @@ const spec = fc.record({
   dropEmpty: sometimes(paths),
   dropNull: sometimes(paths),
   dropLinks: sometimes(paths),
+  dropDefault: sometimes(fc.dictionary(plainPath, fc.constantFrom(null, true, false, 0, '', [], {}), { maxKeys: 3 })),
   dropAlways: sometimes(sometimes(paths)),
   except: sometimes(paths),
   spare: sometimes(sometimes(paths)),

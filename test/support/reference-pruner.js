@@ -1,5 +1,7 @@
 // The meaning of a rule, written as plainly as possible over parsed JSON, for the scanner to be compared with.
 
+import { isDeepStrictEqual } from 'node:util';
+
 const isObject = (value) => value !== null && typeof value === 'object' && !Array.isArray(value);
 
 function expand(path, shapes) {
@@ -42,6 +44,8 @@ export function referencePrune(document, spec) {
     'except',
     'spare',
   ].map((name) => list(spec[name]));
+  const defaults = Object.entries(spec.dropDefault ?? {}).map(([path, value]) => [path.split('.'), value]);
+  const settings = defaults.map(([path]) => path);
   const guarded = (keys) => atOrAbove(except, keys) || atOrAbove(spare, keys);
   const narrowingAt = (keys) =>
     guarded(keys)
@@ -53,7 +57,14 @@ export function referencePrune(document, spec) {
   /** Whether the member survives for its own sake. If not, it survives only as the way to one that does. */
   function wanted(keys) {
     if (atOrAbove(spare, keys)) return true;
-    const lets = (paths, below) => atOrAbove(paths, below) || onTheWay(paths, below);
+    // A setting passes a keep list whole, unless the list names fields inside it.
+    const inSetting = (paths, below) =>
+      below.some(
+        (_, last) =>
+          at(settings, keys.slice(0, keys.length - below.length + last + 1)) &&
+          !onTheWay(paths, below.slice(0, last + 1)),
+      );
+    const lets = (paths, below) => atOrAbove(paths, below) || onTheWay(paths, below) || inSetting(paths, below);
     if (spec.keep && !lets(keep, keys)) return false;
     const ancestors = keys.map((_, depth) => keys.slice(0, depth));
     if (ancestors.some((above) => narrowingAt(above).length > 0 && !lets(narrowingAt(above), keys.slice(above.length))))
@@ -61,9 +72,10 @@ export function referencePrune(document, spec) {
     return guarded(keys) || ![...ancestors.slice(1), keys].some((above) => at(drop, above));
   }
 
-  function cutByValue(keys, value) {
+  function cutByValue(keys, value, original) {
     if (at(dropAlways, keys) && !atOrAbove(except, keys)) return true;
     if (guarded(keys)) return false;
+    if (defaults.some(([path, usual]) => matches(path, keys) && isDeepStrictEqual(original, usual))) return true;
     if (at(dropEmpty, keys) && isEmpty(value)) return true;
     if (at(dropNull, keys) && (value === null || value === '')) return true;
     return at(dropLinks, keys) && typeof value === 'string' && /^https?:/.test(value);
@@ -75,7 +87,8 @@ export function referencePrune(document, spec) {
     const members = Object.entries(value).map(([key, inner]) => [key, prune(inner, [...keys, key])]);
     return Object.fromEntries(
       members.filter(
-        ([key, inner]) => (wanted([...keys, key]) || hasMember(inner)) && !cutByValue([...keys, key], inner),
+        ([key, inner]) =>
+          (wanted([...keys, key]) || hasMember(inner)) && !cutByValue([...keys, key], inner, value[key]),
       ),
     );
   }

@@ -15,9 +15,21 @@
  * A key's verdict comes from a cache of (machine, state, raw key bytes). Only a miss calls `step`, which decodes the
  * key, so differently escaped keys compare by value. Zero bytes follow the input and end every loop.
  */
-import { CUT, IF_EMPTY, IF_LINK, IF_NULL, MAX_DEPTH, SEARCH, SETTLED, STATE_SHIFT, WATCH } from '../verdict';
+import {
+  CUT,
+  IF_DEFAULT,
+  IF_EMPTY,
+  IF_LINK,
+  IF_NULL,
+  MAX_DEPTH,
+  SEARCH,
+  SETTLED,
+  STATE_SHIFT,
+  WATCH,
+} from '../verdict';
 
 declare function step(state: i32, start: i32, end: i32): i32;
+declare function isDefault(state: i32, start: i32, end: i32): bool;
 declare function onValue(verdict: i32, keyStart: i32, start: i32, end: i32, depth: i32): void;
 declare function onCut(start: i32, end: i32, verdict: i32): void;
 
@@ -288,14 +300,15 @@ function run(length: i32, machine: i32, root: i32, traceCuts: bool, layout: bool
       }
       if (keyStart) {
         let cut = (verdict & CUT) !== 0;
-        if (verdict & (SEARCH | IF_EMPTY | IF_NULL | IF_LINK) && !cut) {
+        if (verdict & (SEARCH | IF_EMPTY | IF_NULL | IF_LINK | IF_DEFAULT) && !cut) {
           cut =
             ((verdict & SEARCH) !== 0 && kept === keptBefore) ||
             ((verdict & IF_EMPTY) !== 0 && isEmpty(valueOut, o - valueOut)) ||
             ((verdict & IF_NULL) !== 0 &&
               isEmpty(valueOut, o - valueOut) &&
               (byteAt(valueOut) | 0x20) !== OPEN_OBJECT) ||
-            ((verdict & IF_LINK) !== 0 && isLink(valueOut, o - valueOut));
+            ((verdict & IF_LINK) !== 0 && isLink(valueOut, o - valueOut)) ||
+            ((verdict & IF_DEFAULT) !== 0 && isDefault(verdict >> STATE_SHIFT, start - INPUT, i - INPUT));
         }
         if (cut) {
           o = memberOut;

@@ -1,7 +1,17 @@
 import { parsePath } from '../../prune/paths.ts';
 import { Plan, type PlanSpec } from '../../prune/plan.ts';
-import { CUT, EXPECTED, IF_EMPTY, IF_LINK, IF_NULL, SEARCH, SETTLED, STATE_SHIFT } from '../../prune/verdict.ts';
-import { DROPS } from '../rule.ts';
+import {
+  CUT,
+  EXPECTED,
+  IF_DEFAULT,
+  IF_EMPTY,
+  IF_LINK,
+  IF_NULL,
+  SEARCH,
+  SETTLED,
+  STATE_SHIFT,
+} from '../../prune/verdict.ts';
+import { DROPS, pathsUnder } from '../rule.ts';
 import { spellOut } from '../spelled-out.ts';
 import type { Endpoint } from './description.ts';
 import { ANYTHING, type Schemas } from './schemas.ts';
@@ -99,7 +109,7 @@ export function findEffects(schemas: Schemas, endpoints: Endpoint[], whole: Plan
   }
   const anyDepthIn = (paths?: string[]): string[] =>
     spelled(paths).filter((path) => parsePath(path).some(({ kind }) => kind === 'any-depth'));
-  const cutting = anyDepthIn([...DROPS.flatMap((key) => spec[key] ?? []), ...Object.keys(spec.narrow ?? {})]);
+  const cutting = anyDepthIn(([...DROPS, 'dropDefault', 'narrow'] as const).flatMap((key) => pathsUnder(spec, key)));
   const watch = [...new Set([...cutting, ...anyDepthIn(spec.keep)])];
 
   const plan = new Plan(spec);
@@ -125,7 +135,8 @@ export function findEffects(schemas: Schemas, endpoints: Endpoint[], whole: Plan
       if (cut & (CUT | SEARCH)) {
         if (cut & CUT || !hasSurvivor(place, cut)) return void cuts.add(place);
       } else {
-        const conditions = CONDITIONS.filter(([, flag]) => cut & flag).map(([, , words]) => words);
+        const conditions: string[] = CONDITIONS.filter(([, flag]) => cut & flag).map(([, , words]) => words);
+        if (cut & IF_DEFAULT) conditions.push('if at its default');
         if (conditions.length > 0) cuts.add(place, conditions.join(' or '));
       }
       // Below a free-form object there is only more of the same.
