@@ -13,30 +13,35 @@ shapes:
   implied-types: [assignee*.resource_type, followers.resource_type, members.resource_type, owner.resource_type,
     "*_by.resource_type", projects.resource_type, tags.resource_type, team.resource_type, workspace*.resource_type,
     organization.resource_type, memberships.*.resource_type]
-  # A task repeats the definition of each of its custom fields. /custom_fields/:gid has it, with the options.
-  field-definition: [enum_options, created_by, description, resource_type, precision, enabled, is_*,
-    has_notifications_enabled, representation_type, privacy_setting, default_access_level,
-    "*enum_value*": [color, enabled, resource_type]]
+  # A task repeats the definition of each of its custom fields, which /custom_fields/:gid has in full. The options
+  # stay, since setting the field takes the `gid` of one.
+  field-definition: [created_by, description, resource_type, is_global_to_workspace, has_notifications_enabled,
+    representation_type, privacy_setting, default_access_level, "*enum_*.resource_type"]
+
+defaults:
+  field: { enabled: true, is_formula_field: false, is_value_read_only: false, "*enum_*.enabled": true,
+    "*enum_*.color": none }
+  resource: [custom_fields.<field>, custom_field_settings.custom_field.<field>,
+    { default_view: list, liked: false, assignee_status: inbox }]
 
 rules:
   - id: noise
     drop: <pictures>
     except: data.details
 
-  # `hearts` is the old name of `likes`, and `assignee_status` gave way to `assignee_section`.
+  # `hearts` is the old name of `likes`, and `previews` renders the links in a comment.
   - id: resources
     level: lean
     match: { path: /**, shape: { data.gid: "*", data.permalink_url: "https://app.asana.com/*" } }
     drop:
       - <pictures>
-      # How Asana's own screens show a project or a comment.
-      - data: [default_view, icon, is_editable, previews]
-      - data: [<implied-types>, hearted, hearts, num_hearts, liked, likes, assignee_status, "*_access_level_for_*",
-          custom_fields.<field-definition>, current_status: [html_text, author.resource_type],
-          custom_field_settings: [project, parent, resource_type, custom_field: [created_by, resource_type,
-          enum_options: [color, resource_type]]]]
+      - data: [<implied-types>, hearted, hearts, num_hearts, is_editable, previews, custom_fields.<field-definition>,
+          current_status: [html_text, author.resource_type], custom_field_settings: [project, parent, resource_type,
+          custom_field: [created_by, resource_type, enum_options.resource_type]]]
       # The same request with `offset` added.
       - next_page.path
+    dropDefault: [data.<resource>]
     dropNull: data.**
-    dropEmpty: [data.custom_fields: [multi_enum_values, people_value, reference_value]]
-    except: [data: [assignee.gid, due_on, external, details]]
+    dropEmpty: [data: [likes, custom_fields: [multi_enum_values, people_value, reference_value]]]
+    # In a story or an event, a null is a value that was cleared.
+    except: [data: [assignee.gid, due_on, external, details, change, old_*, new_*]]

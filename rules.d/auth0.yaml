@@ -3,17 +3,15 @@ version: 1
 name: auth0
 hosts: ["*.auth0.com", "*.auth0app.com"]
 openTls: false
+namedBy: { paths: [/api/v2/**] }
 
 shapes:
   pictures: [picture, picture_large, identities.profileData.picture]
   # Tenants choose these keys, and a null in them is a value that they set.
   metadata: ["**.*_metadata"]
-  # Every application repeats the tenant's signing certificate, and may hold a whole login page.
-  client: [signing_keys, tenant, callback_url_template, custom_login_page, custom_login_page_preview, form_template,
-    logo_uri, cross_origin_auth, is_token_endpoint_ip_header_trusted, owners, jwt_configuration.secret_encoded]
-  # What a list of applications leaves to the read of one.
-  listed-client: [<client>, client_secret, refresh_token, native_social_login, custom_login_page_on, client_aliases,
-    cross_origin_authentication, sso_disabled, encryption_key]
+  # Every application repeats the tenant's name and its signing certificate.
+  client: [signing_keys, tenant]
+  unset-client: [client_aliases, native_social_login, native_social_login.*]
   # `current_version` is `deployed_version` again.
   action: [current_version, deployed_version: [created_at, updated_at, supported_triggers]]
   # `_id` is `log_id` again. `scopes` is every permission of the token that called the Management API.
@@ -21,6 +19,11 @@ shapes:
     location_info: [country_code3, latitude, longitude, continent_code],
     details: [request: [auth.credentials.scopes, userAgent, ip], response.body: [<pictures>, <client>],
     prompts: [initiatedAt, completedAt, timers, stats]]]
+
+defaults:
+  application: { callback_url_template: false, cross_origin_auth: false, cross_origin_authentication: false,
+    is_token_endpoint_ip_header_trusted: false, sso_disabled: false, custom_login_page_on: true,
+    jwt_configuration.secret_encoded: false, native_social_login.*.enabled: false }
 
 rules:
   - id: noise
@@ -30,40 +33,43 @@ rules:
   - id: resources
     level: lean
     match: { path: /api/v2/**, shape: { user_id: "*", identities.isSocial: "*" } }
-    drop: [<pictures>, users.<pictures>, members.<pictures>, <action>, bindings.action.<action>,
-      actions: [<action>, deployed_version: [code, dependencies, secrets]]]
+    drop: [<pictures>, users.<pictures>, members.<pictures>, <action>, bindings.action.<action>, actions.<action>]
     dropNull: "**"
-    except: [<metadata>, next]
+    except: [<metadata>, "**.options", next]
 
   - id: client
     level: lean
     match: { path: /api/v2/clients/:id, shape: { client_id: "*", signing_keys.pkcs7: "*" } }
+    secret: true
     drop: <client>
+    dropDefault: [<application>]
     dropNull: "**"
+    dropEmpty: <unset-client>
     except: <metadata>
 
   # One application, read by its id, keeps its secret.
   - id: clients
     level: lean
     match: { path: /api/v2/clients }
-    drop: [<listed-client>, clients.<listed-client>]
+    secret: true
+    drop: [<client>, client_secret, clients: [<client>, client_secret]]
+    dropDefault: [<application>, clients.<application>]
     dropNull: "**"
+    dropEmpty: [<unset-client>, clients.<unset-client>]
     except: [<metadata>, next]
 
-  # Every tenant has the Management API among its own, with some 200 scopes.
+  # Cuts nothing: an update replaces all of an API's `scopes`, with their descriptions.
   - id: apis
     level: lean
     match: { path: /api/v2/resource-servers }
-    drop: [scopes.description, resource_servers.scopes.description]
 
-  # One connection, read by its id, keeps its scripts, its certificates and its rules for passwords.
+  # An update replaces all of a connection's `options`, which hold its provider's secret.
   - id: connections
     level: lean
-    match: { path: [/api/v2/connections, /api/v2/clients/:id/connections] }
-    drop: ["**.options": [customScripts, oidc_metadata, cert, signingCert, metadataXml, passkey_options,
-      password_*, authentication_methods, strategy_version, mfa.return_enroll_settings, icon_url]]
+    match: { path: [/api/v2/connections, /api/v2/connections/:id, /api/v2/clients/:id/connections] }
+    secret: true
     dropNull: "**"
-    except: next
+    except: [next, "**": [options, metadata]]
 
   # A call to the Management API is logged with its whole answer. One entry, read by its id, keeps that, and here a
   # failed call keeps its reason.

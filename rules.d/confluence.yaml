@@ -7,6 +7,7 @@ name: confluence
 # api.atlassian.com, or a Data Center's context path. `_links.next` is relative, so there is no link to rewrite.
 hosts: ["*.atlassian.net", "*.jira.com", api.atlassian.com, "*.atlassian-us-gov-mod.net", "*.atlassian-us-gov.net",
   api.atlassian-us-gov-mod.com]
+namedBy: { words: [atlassian], paths: ["/**/rest/api/**", "/**/wiki/api/v2/**"] }
 
 shapes:
   pictures: ["**": [profilePicture, iconCssClass]]
@@ -15,6 +16,10 @@ shapes:
   # What /child and /descendant answer with.
   child-types: [_expandable: [page, comment, attachment]]
   user: [accountId, username, userKey, displayName, email]
+
+defaults:
+  ordinary-user: { type: known, accountType: atlassian, accountStatus: active, isExternalCollaborator: false,
+    isGuest: false }
 
 rules:
   - id: noise
@@ -42,7 +47,9 @@ rules:
     match: { path: *everywhere, shape: *content }
     expect: [_links, results]
     drop: [<noise>, searchDuration, "**": [friendlyWhen, friendlyLastModified, macroRenderedOutput, ncsStepVersion,
-      syncRev, syncRevSource, confRev, contentTypeModified], results: [version.minorEdit, sourceTemplateEntityId]]
+      syncRev, syncRevSource, confRev, contentTypeModified]]
+    dropDefault: [{ results.version.minorEdit: false }, "**.by.<ordinary-user>", "**.createdBy.<ordinary-user>",
+      "**.ownedBy.<ordinary-user>"]
     # Of `_links`, the cursor, `base`, `webui` and `download` are how a reader gets anywhere, and they stay.
     dropAlways:
       - <pictures>

@@ -1,5 +1,5 @@
 # The web API of Rust's package registry: https://doc.rust-lang.org/cargo/reference/registry-web-api.html
-# No hosts: package managers cache what they read. Documents are known by shape.
+# No hosts: package managers cache what they read. Documents are known by fields that only this registry writes.
 version: 1
 name: crates
 
@@ -18,12 +18,13 @@ rules:
         - &search { crates.max_version: "*", meta.total: "*" }
         - &versions { versions.num: "*", versions.dl_path: "*" }
         - &version { version.num: "*", version.dl_path: "*" }
+      declared: true
     drop: [crate.links, crates.links, versions.<version-noise>, version.<version-noise>]
 
   # Each version's features and downloads are left to the rule for versions.
   - id: crate
     level: lean
-    match: { shape: *crate }
+    match: { shape: *crate, declared: true }
     expect: crate.max_version
     drop: crate.<crate-noise>
     dropNull: [versions: [yank_message, rust_version, edition]]
@@ -34,7 +35,7 @@ rules:
 
   - id: search
     level: lean
-    match: { shape: *search }
+    match: { shape: *search, declared: true }
     expect: crates.max_version
     drop: crates.<crate-noise>
     dropNull: crates.*
@@ -42,13 +43,13 @@ rules:
   # Reverse dependencies come in this form too, and there `crate` names the dependent.
   - id: versions
     level: lean
-    match: { shape: *versions }
+    match: { shape: *versions, declared: true }
     expect: versions.num
     narrow: { versions: [<version>, id, crate, features, downloads, dl_path] }
 
   - id: version
     level: lean
-    match: { shape: *version }
+    match: { shape: *version, declared: true }
     expect: version.num
     drop: [version: [<version-noise>, audit_actions, linecounts]]
     dropNull: version.*

@@ -33,7 +33,7 @@ rules:
   # A search finds works. Their references, funders and licences are in the single work.
   - id: works
     level: lean
-    match: { path: [/works, /*/:id/works, /funders/*/*/works], shape: { message-type: work-list } }
+    match: { path: [/works, /*/:id/works, /funders/*/*/works], shape: { message-type: work-list }, declared: true }
     expect: message.items.DOI
     drop: message.items.<listed-work>
     dropEmpty: [message.facets, message.items: [subtitle, short-title, original-title]]
@@ -45,7 +45,7 @@ rules:
 
   - id: work
     level: lean
-    match: { path: /works/**, shape: { message-type: work } }
+    match: { path: /works/**, shape: { message-type: work }, declared: true }
     expect: message.is-referenced-by-count
     drop: message.<work>
     dropEmpty: [message: [subtitle, short-title, original-title, relation, "*.affiliation"]]

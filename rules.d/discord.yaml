@@ -12,17 +12,25 @@ shapes:
     "**.attachments.placeholder", "**.embeds.*.placeholder"]
   # How a profile is decorated.
   decoration: ["**": [icon, accent_color, banner_color, avatar_decoration_data, collectibles, display_name_styles, clan,
-    primary_guild, public_flags, colors]]
+    primary_guild]]
   user: [id, username, global_name, bot, system]
-  # Quotas, and the switches of Discord's own screens.
-  guild: [max_*_users, max_members, max_presences, premium_progress_bar_enabled, system_channel_flags, embed_enabled,
-    embed_channel_id, region, inventory_settings, emojis: [require_colons, version], stickers: [asset, version]]
-  message: [tts, nonce, position, reactions: [count_details, "burst_*", me_burst], attachments: [placeholder_version,
-    content_scan_version], embeds: [content_scan_version, "*": [width, height, placeholder_version, flags,
-    icon_url], color], thread: [bitrate, user_limit, rtc_region, rate_limit_per_user, total_message_sent,
-    member_ids_preview, thread_metadata: [archive_timestamp, auto_archive_duration]], referenced_message.<message>,
+  # Quotas, and the old names of fields that stay.
+  guild: [max_*_users, max_members, max_presences, embed_enabled, embed_channel_id, region, emojis.version,
+    stickers: [asset, version]]
+  # An edit replaces a message's embeds, so only what Discord added to them goes.
+  message: [nonce, position, reactions.count_details, attachments: [placeholder_version, content_scan_version],
+    embeds: [content_scan_version, "*": [width, height, placeholder_version]],
+    thread: [total_message_sent, member_ids_preview, thread_metadata.archive_timestamp], referenced_message.<message>,
     message_snapshots.message.<message>]
-  message-unset: [attachments, embeds, components, mentions, mention_roles, referenced_message.<message-unset>]
+  message-unset: [attachments, embeds, components, mentions, mention_roles, reactions.burst_colors, thread.rtc_region,
+    referenced_message.<message-unset>]
+
+defaults:
+  channel: { bitrate: 64000, user_limit: 0, video_quality_mode: 1, default_thread_rate_limit_per_user: 0,
+    default_forum_layout: 0, default_tag_setting: match_some }
+  own-message: [thread.<channel>, { tts: false, thread.rate_limit_per_user: 0, embeds.*.flags: 0,
+    reactions.burst_count: 0, reactions.burst_me: false, reactions.me_burst: false }]
+  whole-message: [<own-message>, referenced_message.<own-message>]
 
 rules:
   - id: noise
@@ -33,21 +41,25 @@ rules:
   - id: resources
     level: lean
     match: { path: /api/** }
-    drop: [<pictures>, <decoration>, <guild>, "**.user.flags"]
+    drop: [<pictures>, <decoration>, <guild>]
+    dropDefault: { "**.public_flags": 0, "**.user.flags": 0, premium_progress_bar_enabled: false,
+      system_channel_flags: 0, emojis.require_colons: true,
+      "**.colors": { primary_color: 0, secondary_color: null, tertiary_color: null } }
     dropNull: "**"
     # In the audit log, a null is a value that was cleared.
-    except: "**.changes"
+    except: ["**": [changes, components]]
 
   - id: guilds
     level: lean
     match: { path: /api/**/users/:user/guilds }
-    drop: [<pictures>, <decoration>, features]
+    drop: [<pictures>, <decoration>]
+    dropEmpty: features
 
-  # One channel, read by its id, keeps its settings for voice and for forums.
   - id: channels
     level: lean
     match: { path: /api/**/guilds/:guild/channels }
-    drop: [<decoration>, bitrate, user_limit, rtc_region, video_quality_mode, theme_color, icon_emoji, default_*]
+    drop: <decoration>
+    dropDefault: [<channel>]
     dropEmpty: "*"
 
   - id: messages
@@ -57,9 +69,12 @@ rules:
       shape: { channel_id: "*", mention_everyone: "*", author.username: "*" }
     expect: [mention_everyone, messages.mention_everyone, items.message]
     drop: [<pictures>, <decoration>, <message>, messages.<message>, items.message.<message>]
+    dropDefault: [<whole-message>, messages.<whole-message>, items.message.<whole-message>]
     # A reply whose `referenced_message` is null answers a message that was deleted.
     dropNull: ["**": [edited_timestamp, global_name, emoji.id]]
     dropEmpty: [<message-unset>, messages.<message-unset>, items.message.<message-unset>]
+    # An edit replaces the components too, and a container's `accent_color` says what an embed's `color` does.
+    except: "**.components.*"
     narrow:
       author: <user>
       "**.referenced_message.author": <user>

@@ -10,20 +10,38 @@ shapes:
   pictures: [thumbnailUrl, "*": [thumbnail_url, user.img_url, reactions.user.img_url],
     "meta.*": [thumbnail_url, user.img_url], meta.user.img_url]
   # Designers name component properties and plugin data, so these shapes follow `children` and do not use `**`.
-  # What stays is what it takes to build a design: boxes, auto layout, paints, effects, text and components.
-  # `background` and `backgroundColor` are the old forms of `fills`.
-  layer: [absoluteRenderBounds, scrollBehavior, blendMode, constraints, background, backgroundColor, strokeAlign,
-    strokeJoin, strokeCap, strokeMiterAngle, complexStrokeProperties, cornerSmoothing, exportSettings, layoutGrids,
-    layoutVersion, preserveRatio, overrides, lineIndentations, prototypeDevice, fills.blendMode, strokes.blendMode,
-    effects: [blendMode, showShadowBehindNode], style: [fontPostScriptName, "lineHeightPercent*", lineHeightUnit,
-    textAutoResize, opentypeFlags], "componentPropert*.*.preferredValues", exposedInstances, isExposedInstance,
-    uniformScaleFactor, targetAspectRatio, children.<layer>]
+  # Figma works these out from what stays. `background` and `backgroundColor` are the old forms of `fills`.
+  layer: [absoluteRenderBounds, background, backgroundColor, layoutVersion, overrides,
+    style: [fontPostScriptName, lineHeightPercent], children.<layer>]
   # Outlines come only with `geometry=paths`, but a saved document no longer shows how it was asked for.
   outlines: [fillGeometry, strokeGeometry, relativeTransform, size, children.<outlines>]
   unset: [fills, strokes, effects, interactions, characterStyleOverrides, styleOverrideTable, fillOverrideTable,
-    boundVariables, componentProperties.*.boundVariables, flowStartingPoints, prototypeStartNodeID,
-    children.<unset>]
+    boundVariables, componentProperties.*.boundVariables, flowStartingPoints, prototypeStartNodeID, exportSettings,
+    layoutGrids, exposedInstances, style.opentypeFlags, "componentPropert*.*.preferredValues", children.<unset>]
   file-unset: [document.<unset>, "component*.*": [description, documentationLinks], styles.*.description]
+
+defaults:
+  node:
+    scrollBehavior: SCROLLS
+    blendMode: PASS_THROUGH
+    constraints: { vertical: TOP, horizontal: LEFT }
+    strokeAlign: INSIDE
+    strokeJoin: MITER
+    strokeCap: NONE
+    strokeMiterAngle: 28.96
+    complexStrokeProperties: { strokeType: BASIC }
+    cornerSmoothing: 0
+    preserveRatio: false
+    isExposedInstance: false
+    uniformScaleFactor: 1
+    lineIndentations: [0]
+    prototypeDevice: { type: NONE, rotation: NONE }
+    fills.blendMode: NORMAL
+    strokes.blendMode: NORMAL
+    effects.blendMode: NORMAL
+    effects.showShadowBehindNode: false
+    style.textAutoResize: NONE
+    style.lineHeightUnit: INTRINSIC_%
 
 rules:
   - id: noise
@@ -43,6 +61,7 @@ rules:
     drop: [thumbnailUrl, document: [<layer>, <outlines>], nodes.*.document: [<layer>, <outlines>]]
     <<: &file
       expect: [document, nodes]
+      dropDefault: ["**.document.<node>", "**.children.<node>"]
       dropEmpty: [<file-unset>, nodes.*.<file-unset>]
       # A page has no `fills`.
       except: document.children.backgroundColor

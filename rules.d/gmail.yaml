@@ -32,4 +32,4 @@ rules:
     level: lean
     match: { path: /gmail/v1/users/:user/labels }
     expect: labels.name
-    drop: [labels: [messageListVisibility, labelListVisibility, color]]
+    dropDefault: { labels.messageListVisibility: show, labels.labelListVisibility: labelShow }

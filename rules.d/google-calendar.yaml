@@ -5,27 +5,24 @@ version: 1
 name: google-calendar
 hosts: [www.googleapis.com]
 
-shapes:
-  icons: [conferenceData.conferenceSolution.iconUri, attachments.iconLink]
-  bookkeeping: [<icons>, kind, etag, iCalUID, sequence, created, creator, reminders,
-    conferenceData: [signature, conferenceSolution.key]]
-
 rules:
+  # The only pictures are the icons of attachments and conferences, which an add-on sets and an update replaces.
   - id: noise
     match: { path: /calendar/v3/** }
-    drop: [<icons>, items.<icons>]
 
+  # An update replaces the whole event, and takes its `etag` and `sequence`.
   - id: events
     level: lean
     match:
       path: [/calendar/v3/calendars/:calendar/events/**]
       shape: { kind: ["calendar#events", "calendar#event"] }
+      declared: true
     expect: [start, items.start, items.originalStartTime]
-    drop: [<icons>, items.<bookkeeping>]
+    drop: [items: [kind, created]]
+    dropDefault: { items.sequence: 0, items.reminders: { useDefault: true } }
 
   - id: calendars
     level: lean
-    match: { path: /calendar/v3/users/me/calendarList, shape: { kind: "calendar#calendarList" } }
+    match: { path: /calendar/v3/users/me/calendarList, shape: { kind: "calendar#calendarList" }, declared: true }
     expect: items.accessRole
-    drop:
-      - items: [kind, etag, colorId, backgroundColor, foregroundColor, notificationSettings, conferenceProperties]
+    drop: [items: [kind, conferenceProperties]]

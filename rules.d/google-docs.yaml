@@ -4,12 +4,38 @@ version: 1
 name: google-docs
 hosts: [docs.googleapis.com]
 openTls: false
+namedBy: { words: [docs, gdocs, google] }
+
+shapes:
+  # A length of nothing has a unit and no magnitude.
+  lengths: [indentStart, indentEnd, indentFirstLine, spaceAbove, spaceBelow]
+
+defaults:
+  paragraph:
+    direction: LEFT_TO_RIGHT
+    alignment: START
+    lineSpacing: 100
+    spacingMode: COLLAPSE_LISTS
+    keepLinesTogether: false
+    keepWithNext: false
+    pageBreakBefore: false
+    shading: { backgroundColor: {} }
+    border*: { color: {}, width: { unit: PT }, padding: { unit: PT }, dashStyle: SOLID }
+    <lengths>: { unit: PT }
+  cell: { backgroundColor: {}, contentAlignment: TOP, padding*: { magnitude: 5, unit: PT } }
+  page:
+    background: { color: {} }
+    pageNumberStart: 1
+    margin*: { magnitude: 72, unit: PT }
+    marginHeader: { magnitude: 36, unit: PT }
+    marginFooter: { magnitude: 36, unit: PT }
+  section: { columnSeparatorStyle: NONE, contentDirection: LEFT_TO_RIGHT, sectionType: CONTINUOUS }
 
 rules:
-  # Styling stays at this level, because it is written back when a document is copied.
   - id: noise
 
-  # Text, structure, links and emphasis stay, and so do the indexes, which every edit takes. Typography goes.
+  # A text's style holds only what someone chose, and red or underlined text means something, so it stays whole. So do
+  # the indexes, which every edit takes.
   - id: document
     level: lean
     match:
@@ -17,17 +43,18 @@ rules:
       shape: [{ documentId: "*", body.content.endIndex: "*" }, { documentId: "*", tabs.documentTab: "*" }]
     expect: [body.content, tabs.documentTab]
     drop:
-      - "**": [namedStyles, documentStyle, sectionStyle, tableStyle, bullet.textStyle, positioning]
       # An edit names a cell by its row and column, and its text by the indexes of its `content`.
       - "**.tableRows": [startIndex, endIndex, tableCells: [startIndex, endIndex]]
-      - "**.embeddedObject": [embeddedObjectBorder, "margin*", size, imageProperties.cropProperties]
-    dropEmpty: ["**": [textStyle, tableRowStyle]]
+      # The API cannot set these.
+      - "**": [bullet.textStyle, positioning, embeddedObject: [embeddedObjectBorder, "margin*"]]
+    dropDefault:
+      - "**.paragraphStyle.<paragraph>"
+      - "**.tableCellStyle.<cell>"
+      - "**.documentStyle.<page>"
+      - "**.sectionStyle.<section>"
+      - { "**.minRowHeight": { unit: PT }, "**.nestingLevels.startNumber": 1 }
+    dropEmpty: ["**": [textStyle, tableRowStyle, sectionStyle, cropProperties]]
     # Users name their ranges, and a suggestion may be about nothing but style.
     except: ["**": [namedRanges, "suggested*Changes"]]
-    narrow:
-      "**.textStyle": [link, bold, italic, strikethrough, baselineOffset]
-      "**.paragraphStyle": [namedStyleType, headingId]
-      "**.tableCellStyle": [rowSpan, columnSpan]
-      "**.tableRowStyle": tableHeader
-      # A level with a `glyphType` is numbered, and one with a `glyphSymbol` has bullets.
-      "**.nestingLevels": [glyphType, glyphSymbol]
+    # A level with a `glyphType` is numbered, and one with a `glyphSymbol` has bullets. The rest comes from a preset.
+    narrow: { "**.nestingLevels": [glyphType, glyphSymbol] }

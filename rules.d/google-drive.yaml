@@ -10,8 +10,9 @@ links: [nextLink]
 shapes:
   pictures: ["**": [iconLink, thumbnailLink, photoLink, picture]]
   userMaps: ["**": [properties, appProperties, labelInfo]]
-  bookkeeping: [kind, etag, selfLink, embedLink, capabilities, userPermission, ownerNames, lastModifyingUserName,
-    spaces, hasThumbnail, thumbnailVersion, exportLinks, "*": [kind, selfLink, parentLink, permissionId]]
+  # A write takes a file's `etag`, and a change of access a person's `permissionId`, so both stay.
+  bookkeeping: [kind, selfLink, embedLink, capabilities, userPermission.etag, ownerNames, lastModifyingUserName,
+    hasThumbnail, thumbnailVersion, exportLinks, "*": [kind, selfLink, parentLink]]
 
 rules:
   - id: noise
@@ -32,8 +33,10 @@ rules:
     match:
       path: [/drive/:version/files, /drive/:version/files/:id]
       shape: { kind: ["drive#fileList", "drive#file"] }
+      declared: true
     expect: [mimeType, files.mimeType, items.mimeType]
     drop: [<pictures>, files.<bookkeeping>, items.<bookkeeping>]
+    dropDefault: { files.spaces: [drive], items.spaces: [drive] }
     except: <userMaps>
 
   # Permissions, revisions, changes and shared drives.
@@ -41,5 +44,5 @@ rules:
     level: lean
     match: { path: /drive/** }
     expect: [permissions.kind, revisions.kind, changes.kind, drives.kind, items.kind]
-    drop: [<pictures>, "*": [kind, etag, selfLink], changes.file.<bookkeeping>]
+    drop: [<pictures>, "*": [kind, selfLink], changes.file.<bookkeeping>]
     except: <userMaps>

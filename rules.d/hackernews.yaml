@@ -4,6 +4,7 @@ version: 1
 name: hackernews
 hosts: [hacker-news.firebaseio.com, hn.algolia.com]
 basePaths: [/api/v1]
+namedBy: { words: [hn, hacker_news] }
 fieldParams: [attributesToRetrieve]
 
 rules:

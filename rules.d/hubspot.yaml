@@ -18,22 +18,21 @@ shapes:
     hs_user_ids_of_*, photo, twitterprofilephoto]]
   legacy-lists: [stateChanges, mergeAudits, merge-audits, merged-vids, imports, additionalDomains,
     form-submissions.meta-data, properties.*]
-  # How HubSpot's own screens show a property, and who last edited its definition.
-  property: [createdAt, updatedAt, createdUserId, updatedUserId, displayOrder, displayMode, "*DisplayHint", favorited*,
-    showCurrencySymbol, searchable*, isCustomizedDefault, mutableDefinitionNotDeletable, optionsAreMutable,
-    readOnlyDefinition, modificationMetadata: [archivable, readOnlyDefinition, readOnlyOptions],
-    options: [displayOrder, doubleData, readOnly]]
-  # How a form looks, and the script that embeds it.
-  form: [portalId, cssClass, style, themeName, embeddedCode, displayOptions: [style, theme, cssClass, renderRawHtml],
-    "*ieldGroups": [default, isSmartGroup, isPageBreak, groupType, richTextType, fields: [displayOrder, isSmartField,
-    labelHidden, unselectedLabel, metaData, options: [displayOrder, doubleData, readOnly]]]]
-  # The `rss` fields are a post's text again. The rest is the theme, and the key of a private preview.
-  page: [rss_*, rssBody, rssSummary, css, css_text, cssText, "*tylesheets", head_html, headHtml, footer_html,
-    footerHtml, styleSettings, themeSettingsValues, preview_key, previewKey, blog_author.gravatar_url, parent_blog,
-    portal_id]
-  # A list leaves the modules of a page or an e-mail, and the text in them, to the read of one.
-  listed-page: [<page>, widget*, flexAreas, flex_areas, layoutSections, content: [widget*, flexAreas, styleSettings],
-    webversion.slug]
+  # Who last edited a property's definition, and whether HubSpot lets it be edited.
+  property: [createdAt, updatedAt, createdUserId, updatedUserId, isCustomizedDefault, mutableDefinitionNotDeletable,
+    optionsAreMutable, readOnlyDefinition, modificationMetadata: [archivable, readOnlyDefinition]]
+  # An update replaces a whole form, so only the script that embeds it goes.
+  form: [portalId, embeddedCode]
+  # A post's text again, and the key of a private preview.
+  page: [rss_body, rss_summary, rssBody, rssSummary, preview_key, previewKey, blog_author.gravatar_url, portal_id]
+  unset-page: [css, "*tylesheets", styleSettings, themeSettingsValues, widget*, flexAreas, flex_areas, layoutSections]
+
+defaults:
+  option: { displayOrder: -1, doubleData: 0, readOnly: false }
+  definition: [options.<option>, { displayOrder: -1, displayMode: current_value, favorited: false, favoritedOrder: -1,
+    showCurrencySymbol: false, searchable*: false, modificationMetadata.readOnlyOptions: false }]
+  field-group: [fields.options.<option>, { isSmartGroup: false, isPageBreak: false, fields.displayOrder: -1,
+    fields.isSmartField: false, fields.labelHidden: false }]
 
 rules:
   - id: noise
@@ -44,14 +43,15 @@ rules:
     drop:
       - remoteList
       - signed_access_token
-      - results.stages: [createdAt, updatedAt, writePermissions]
-        lists: [portalId, internalListId, deleteable, metaData.last*ChangeAt]
+      - results.stages: [createdAt, updatedAt]
+        lists: [portalId, internalListId, metaData.last*ChangeAt]
         # `bodyPreviewHtml` is the `bodyPreview` beside it, as a page.
         engagement: &engagement [portalId, uid, allAccessibleTeamIds, bodyPreviewHtml]
         results.engagement: *engagement
-    dropNull: "**"
-    # A table's rows have columns that its owner chose.
-    except: [paging, values, results.values]
+    dropDefault: { results.stages.writePermissions: CRM_PERMISSIONS_ENFORCEMENT, lists.deleteable: true }
+    # Deeper down, a blank may be data: a cell of a table, or the value that a workflow sets.
+    dropNull: ["*", results.*, "**.engagement.*"]
+    except: paging
 
   # A null property stays: it was asked for, or is one of the few that HubSpot sends unasked.
   - id: records
@@ -105,6 +105,7 @@ rules:
         /crm/v3/schemas/**, /crm-object-schemas/v3/schemas/**]
       shape: { results.fieldType: "*", results.modificationMetadata: "*" }
     drop: [<property>, results.<property>, properties.<property>, results.properties.<property>]
+    dropDefault: [<definition>, results.<definition>, properties.<definition>, results.properties.<definition>]
     dropNull: "**"
     except: paging
 
@@ -112,21 +113,26 @@ rules:
     level: lean
     match: { path: [/marketing/v3/forms/**, /forms/v2/forms/**] }
     drop: [<form>, results.<form>]
+    dropDefault: ["**.formFieldGroups.<field-group>"]
     dropNull: "**"
-    dropEmpty: ["**.fields": [options, selectedOptions, dependentField*]]
+    dropEmpty: ["**.fields": [options, selectedOptions, dependentFieldFilters, metaData]]
     except: paging
 
   - id: page
     level: lean
     match: { path: [/cms/v3/blogs/posts/:id, /cms/v3/pages/:kind/:id, /content/api/v2/blog-posts/:id,
       /content/api/v2/pages/:id, /marketing/v3/emails/:id] }
-    drop: [<page>, content.styleSettings]
-    dropNull: "**"
+    drop: <page>
+    # Inside a module, a blank overrides the template's own text.
+    dropNull: "*"
+    dropEmpty: <unset-page>
+    narrow: { parent_blog: &blog [id, name, absolute_url] }
 
   - id: pages
     level: lean
     match: { path: [/cms/v3/blogs/posts, /cms/v3/pages/:kind, /content/api/v2/blog-posts, /content/api/v2/pages,
       /marketing/v3/emails] }
-    drop: [results.<listed-page>, objects.<listed-page>]
-    dropNull: "**"
-    except: paging
+    drop: [results.<page>, objects.<page>]
+    dropNull: [results.*, objects.*]
+    dropEmpty: [results.<unset-page>, objects.<unset-page>]
+    narrow: { objects.parent_blog: *blog }

@@ -8,6 +8,9 @@ name: jira
 hosts: ["*.atlassian.net", "*.jira.com", api.atlassian.com, "*.atlassian-us-gov-mod.net", "*.atlassian-us-gov.net",
   api.atlassian-us-gov-mod.com]
 links: [self, nextPage, issues.self, values.self, comments.self, worklogs.self, _links.next]
+namedBy:
+  words: [atlassian]
+  paths: ["/**/rest/api/**", "/**/rest/agile/**", "/**/rest/software/**", "/**/rest/servicedeskapi/**"]
 sortFields: { watchers: watches, statusCategoryChangedDate: statuscategorychangedate }
 
 shapes:
@@ -24,13 +27,22 @@ shapes:
 
   # The noise in an issue at `lean`. Sites define their own fields, so no keep list could be complete.
   issue-noise: [fields: [lastViewed, workratio, statuscategorychangedate, statusCategory, progress, aggregateprogress,
-    issuerestriction, watches, votes.hasVoted, attachment.thumbnail], "*.**": [timeZone, accountType, entityId]]
+    issuerestriction.shouldDisplay, attachment.thumbnail], <profiles>, "**.issuetype.entityId"]
+  # Where an embedded user lives. On anything else, such as a calendar or a custom field, a time zone is data.
+  whereabouts: [timeZone, locale]
+  profiles: ["**": [assignee.<whereabouts>, realAssignee.<whereabouts>, reporter.<whereabouts>, creator.<whereabouts>,
+    author.<whereabouts>, updateAuthor.<whereabouts>, lead.<whereabouts>, owner.<whereabouts>]]
   unset: [renderedFields.*, fields: [customfield_*, aggregatetime*, time*, environment, security, resolutiondate,
-    components, versions, fixVersions]]
+    components, versions, fixVersions, issuerestriction, issuerestriction.issuerestrictions]]
   user: [accountId, name, key, displayName, emailAddress, active]
   named: [id, name]
   status: [id, name, statusCategory: [key, name]]
   issue-ref: [id, key, fields: [summary, status.<status>, priority.name, issuetype.name]]
+
+defaults:
+  # A customer, an app and a deactivated account are each worth knowing of.
+  people: { "**.accountType": atlassian, "**.creator.active": true, "**.updateAuthor.active": true }
+  settings: { fields.watches.isWatching: false, fields.votes.hasVoted: false }
 
 rules:
   # `self` stays at this level: the Python client tells what kind of object it holds by that link.
@@ -57,7 +69,7 @@ rules:
   - id: resources
     level: lean
     match: { path: *everywhere, shape: [{ self: *api }, { values.self: *api }] }
-    drop: [<noise>, "*.*.**": [timeZone, locale], "**": [entityId, searchUrl, untranslatedName]]
+    drop: [<noise>, <profiles>, "**": [entityId, searchUrl, untranslatedName]]
     dropAlways: [<decoration>, "**.self"]
     # A workflow is known by its `entityId`.
     except: [<user-content>, "**.id.entityId"]
@@ -67,7 +79,8 @@ rules:
     level: lean
     match: { path: /**/rest/api/*/field, shape: { clauseNames: "*", navigable: "*" } }
     expect: clauseNames
-    drop: [navigable, orderable, untranslatedName, schema: [system, customId, configuration]]
+    drop: [untranslatedName, schema: [system, customId]]
+    dropDefault: { navigable: true, orderable: true }
 
   - id: issue
     level: lean
@@ -77,6 +90,7 @@ rules:
     expect: fields
     drop: [<noise>, <issue-noise>]
     dropAlways: [<decoration>, <diagram>, "*.**.self"]
+    dropDefault: [<people>, <settings>]
     dropEmpty: <unset>
     except: [<user-content>, <forms>]
     narrow: &embedded
@@ -103,6 +117,7 @@ rules:
       expect: issues
       drop: [<noise>, issues.<issue-noise>]
       dropAlways: [<decoration>, issues.<diagram>, "issues.*.**.self"]
+      dropDefault: [<people>, issues.<settings>]
       dropEmpty: issues.<unset>
       except: [<user-content>, <forms>]
       narrow: *embedded
@@ -123,6 +138,7 @@ rules:
       shape: *comments
     expect: [comments, worklogs, values, author]
     drop: [<noise>, "*.self"]
+    dropDefault: [<people>]
     except: [<user-content>, "**.comment"]
     narrow:
       "**.author": <user>

@@ -5,11 +5,9 @@ name: jsonplaceholder
 hosts: [jsonplaceholder.typicode.com]
 
 rules:
-  # Posts, comments, albums, photos and todos have nothing to cut.
+  # Every field is the resource's own, and an update replaces them all.
   - id: noise
 
   - id: users
     level: lean
     match: { path: /users }
-    expect: username
-    drop: [address.geo, company.catchPhrase, company.bs]

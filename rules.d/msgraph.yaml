@@ -6,27 +6,30 @@ hosts: [graph.microsoft.com, graph.microsoft.us, dod-graph.microsoft.us, microso
   graph.svc.sovcloud.fr, graph.svc.sovcloud.de, graph.svc.sovcloud.sg]
 basePaths: [/v1.0, /beta]
 links: ['@odata\.nextLink', '@odata\.deltaLink']
+namedBy: { words: [microsoft, outlook, ms365, m365, onedrive, sharepoint] }
 
 shapes:
   # Each of these lists what is cut. `@odata.type` always stays, since SDKs choose a class by it.
   hints: ['@odata\.context', '@microsoft\.graph\.tips', 'value.*@odata\.context']
-  message: ['@odata\.etag', changeKey, conversationIndex, createdDateTime, lastModifiedDateTime,
-    isDeliveryReceiptRequested, isReadReceiptRequested, inferenceClassification]
-  event: ['@odata\.etag', changeKey, transactionId, allowNewTimeProposals, hideAttendees, 'calendar@odata\.*',
-    "location*": [uniqueId, uniqueIdType]]
-  file: ['@odata\.etag', cTag, fileSystemInfo, folder.view, sharepointIds, parentReference.sharepointIds]
+  # A write takes the etag, which stays. `changeKey` is the same again, as is the `@odata.etag` beside a file's `eTag`.
+  message: [changeKey, conversationIndex, createdDateTime, lastModifiedDateTime]
+  event: [changeKey, 'calendar@odata\.*', "location*": [uniqueId, uniqueIdType]]
+  file: ['@odata\.etag', parentReference.sharepointIds]
   # A listed file's signed download link is often longer than all the rest of it. `/content` gives the same bytes.
-  listed-file: [<file>, eTag, '@microsoft\.graph\.downloadUrl', isAuthoritative, parentReference: [siteId, driveType],
-    file.hashes.quickXorHash]
-  directory: [securityIdentifier, creationOptions, resourceBehaviorOptions, renewedDateTime, assignedPlans,
-    provisionedPlans]
-  empty-lists: ["*ProvisioningErrors", infoCatalogs, resourceProvisioningOptions, messageHistory, "location*": [address,
-    coordinates]]
-  # Users choose these keys: a list's columns, a plan's assignments, an extension's values.
-  user-content: ["**": [fields, assignments, extensions, customSecurityAttributes]]
+  listed-file: [<file>, '@microsoft\.graph\.downloadUrl', isAuthoritative]
+  directory: [securityIdentifier, renewedDateTime, assignedPlans, provisionedPlans]
+  empty-lists: ["*ProvisioningErrors", infoCatalogs, creationOptions, resourceBehaviorOptions,
+    resourceProvisioningOptions, messageHistory, "location*": [address, coordinates]]
+  # Users choose these keys: a list's columns, a plan's assignments, an extension's values. In an audit log's
+  # `modifiedProperties`, a null is a value that was cleared.
+  user-content: ["**": [fields, assignments, extensions, customSecurityAttributes, modifiedProperties]]
+
+defaults:
+  mail: { is*ReceiptRequested: false, inferenceClassification: focused }
+  meeting: { allowNewTimeProposals: true, hideAttendees: false }
+  folder: { folder.view: { viewType: thumbnails, sortBy: name, sortOrder: ascending } }
 
 rules:
-  # Etags stay at this level: Planner refuses an update without one.
   - id: noise
     drop: <hints>
 
@@ -59,7 +62,8 @@ rules:
         - { value.conversationIndex: "*", value.receivedDateTime: "*" }
     expect: [receivedDateTime, value.receivedDateTime]
     drop: [<hints>, <message>, value.<message>]
-    dropEmpty: [value: [bccRecipients, replyTo]]
+    dropDefault: [<mail>, value.<mail>]
+    dropEmpty: [value: [bccRecipients, replyTo, is*ReceiptRequested]]
 
   - id: chat-messages
     level: lean
@@ -67,7 +71,7 @@ rules:
       path: [/**/chats/:chat/messages, /**/chats/:chat/messages/:id, /**/channels/:channel/messages,
         /**/channels/:channel/messages/:id, /**/messages/:id/replies]
     expect: [messageType, value.messageType]
-    drop: [<hints>, etag, value: [etag, locale, from.user.tenantId]]
+    drop: [<hints>, value.locale]
     <<: *unset
 
   - id: events
@@ -76,7 +80,8 @@ rules:
       path: [/**/events, /**/events/:id, /**/events/:id/instances, /**/calendarView, /**/calendarview]
       shape: [{ iCalUId: "*", isAllDay: "*" }, { value.iCalUId: "*", value.isAllDay: "*" }]
     expect: [isAllDay, value.isAllDay]
-    drop: [<hints>, <event>, value: [<event>, iCalUId, uid, createdDateTime, responseRequested]]
+    drop: [<hints>, <event>, value: [<event>, uid, createdDateTime]]
+    dropDefault: [<meeting>, value.<meeting>, { value.responseRequested: true }]
     <<: *unset
 
   - id: files
@@ -86,6 +91,7 @@ rules:
         /**/sharedWithMe, /**/driveItem]
     expect: [fileSystemInfo, value.fileSystemInfo, value.parentReference.driveId]
     drop: [<hints>, <file>, value.<listed-file>]
+    dropDefault: [<folder>, value.<folder>]
 
   - id: users
     level: lean

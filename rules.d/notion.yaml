@@ -7,25 +7,42 @@ hosts: [api.notion.com]
 basePaths: [/v1]
 
 shapes:
-  # Each of these lists what is cut. In a run of rich text, `plain_text` and `href` repeat what `text` holds.
-  run: [type, text, annotations, mention.user.<person>]
-  option: [id, color]
+  # Each of these lists what is cut. An uploaded picture is a signed link that lasts an hour. An emoji stays.
+  pictures: [cover.file, icon: [file, custom_emoji.url]]
   person: [object, avatar_url]
-  value: [title.<run>, rich_text.<run>, select.<option>, multi_select.<option>, status.<option>, people.<person>,
-    created_by.<person>, last_edited_by.<person>, rollup.array.<value>]
-  page: [title.<run>, description.<run>, cover, created_by.<person>, last_edited_by.<person>, "properties.*.<value>"]
+  run: [mention.user.<person>]
+  value: [title.<run>, rich_text.<run>, people.<person>, created_by.<person>, last_edited_by.<person>,
+    rollup.array.<value>]
+  page: [<pictures>, title.<run>, description.<run>, created_by.<person>, last_edited_by.<person>,
+    "properties.*.<value>"]
+  block: ["*.rich_text.<run>", "*.caption.<run>", table_row.cells.<run>, callout.<pictures>, created_by, last_edited_by]
+  # In a run of rich text, `text` holds `plain_text` and `href` again. It is the form that a write takes, so it stays
+  # in the read of one page or block.
+  value-text: [title.text, rich_text.text, rollup.array.<value-text>]
+  block-text: ["*.rich_text.text", "*.caption.text", table_row.cells.text]
   # A property's `id` stays: it is how to read the rest of a relation that says `has_more`. Its `type` is the name of
   # the key beside it.
-  row: [<page>, icon, created_by, last_edited_by, is_locked, "*parent.type", "properties.*": [type, formula.type,
-    rollup.type, rollup.array.type, files.type]]
-  # A search finds a database. The ids and groups of its columns' options are in the single one.
-  found: [<row>, created_time, "properties.*": ["*.options.<option>", status.groups]]
-  block: ["*.rich_text.<run>", "*.caption.<run>", table_row.cells.<run>, "*.color", created_by, last_edited_by]
-  unset: [public_url, icon, title.href, description.href, "*.rich_text.href", "*.caption.href", table_row.cells.href,
-    "properties.*": [title.href, rich_text.href, date.end, date.time_zone]]
+  row: [<page>, cover, title.text, description.text, created_by, last_edited_by, "*parent.type",
+    "properties.*": [<value-text>, type, formula.type, rollup.type, rollup.array.type, files.type]]
+  # A search finds a database. How its statuses are grouped is in the single one.
+  found: [<row>, created_time, properties.*.status.groups]
+  unset-run: [href, text.link, annotations]
+  unset: [public_url, cover, icon, callout.icon, title.<unset-run>, description.<unset-run>, "*.rich_text.<unset-run>",
+    "*.caption.<unset-run>", table_row.cells.<unset-run>,
+    "properties.*": [title.<unset-run>, rich_text.<unset-run>, rollup.array.*.<unset-run>, date.end, date.time_zone]]
+  undescribed: ["properties.*": [description, "*.options.description"]]
+
+# Styling carries meaning: struck-out text is withdrawn, and a red block is a warning. So only plain styling goes.
+defaults:
+  plain-run: { type: text, annotations.bold: false, annotations.italic: false, annotations.strikethrough: false,
+    annotations.underline: false, annotations.code: false, annotations.color: default }
+  plain-value: [title.<plain-run>, rich_text.<plain-run>,
+    { select.color: default, multi_select.color: default, status.color: default, "*.options.color": default }]
+  plain-page: [title.<plain-run>, description.<plain-run>, "properties.*.<plain-value>",
+    "properties.*.rollup.array.<plain-value>", { is_locked: false }]
+  plain-block: ["*.rich_text.<plain-run>", "*.caption.<plain-run>", table_row.cells.<plain-run>, { "*.color": default }]
 
 rules:
-  # Styling stays at this level, because it is written back when a block or a page is copied.
   - id: noise
     drop:
       - "properties.*": [people.avatar_url, created_by.avatar_url, last_edited_by.avatar_url]
@@ -33,10 +50,11 @@ rules:
 
   - id: search
     level: lean
-    match: { method: POST, path: /search, shape: { object: list, type: "page_or_data*" } }
+    match: { method: POST, path: /search, shape: { object: list, type: "page_or_data*" }, declared: true }
     expect: results.last_edited_time
     drop: [request_id, results.<found>]
-    dropEmpty: [results: [<unset>, "properties.*": [description, "*.options.description"]]]
+    dropDefault: [results.<plain-page>]
+    dropEmpty: [results: [<unset>, <undescribed>], page_or_data*]
 
   # Every row's parent is the database that was asked, unless that is a wiki, whose pages nest.
   - id: query
@@ -44,38 +62,58 @@ rules:
     match: { method: POST, path: [/databases/:id/query, /data_sources/:id/query] }
     expect: results.properties
     drop: [request_id, results: [<row>, parent.database_id, parent.data_source_id]]
-    dropEmpty: [results.<unset>, results.parent]
+    dropDefault: [results.<plain-page>]
+    dropEmpty: [results.<unset>, results.parent, page_or_data*]
 
   - id: page
     level: lean
     match:
       path: [/pages/:id, /databases/:id, /data_sources/:id]
       shape: { object: [page, database, data_source], last_edited_time: "*", parent.type: "*" }
+      declared: true
     expect: last_edited_time
     drop: [request_id, <page>]
-    dropEmpty: <unset>
+    dropDefault: [<plain-page>]
+    dropEmpty: [<unset>, <undescribed>]
 
   - id: blocks
     level: lean
     match:
       path: [/blocks/:id, /blocks/:id/children]
       shape: [{ object: list, results.object: block }, { object: block, has_children: "*" }]
+      declared: true
     expect: [has_children, results.has_children]
-    # A list of children holds only blocks, and they are in the trash only if their parent is.
-    drop: [request_id, <block>, results: [<block>, object, parent, created_time, last_edited_time, archived, in_trash]]
-    dropEmpty: [<unset>, results.<unset>]
+    # A list of children holds only blocks, and their parent is the block that was asked.
+    drop: [request_id, <block>, results: [<block>, <block-text>, object, parent, created_time, last_edited_time]]
+    dropDefault: [<plain-block>, results.<plain-block>, { results.archived: false, results.in_trash: false }]
+    dropEmpty: [<unset>, results.<unset>, block]
 
   - id: comments
     level: lean
-    match: { path: /comments/**, shape: { object: list, results.object: comment } }
+    match: { path: /comments/**, shape: { object: list, results.object: comment, results.discussion_id: "*" },
+      declared: true }
     expect: [discussion_id, results.discussion_id]
-    drop: [request_id, rich_text.<run>, results: [rich_text.<run>, object, created_by.object, parent.type,
+    drop: [request_id, rich_text.<run>, results: [rich_text: [<run>, text], object, created_by.object, parent.type,
       display_name.type]]
-    dropEmpty: [rich_text.href, results.rich_text.href]
+    dropDefault: [rich_text.<plain-run>, results.rich_text.<plain-run>]
+    dropEmpty: [rich_text.<unset-run>, results.rich_text.<unset-run>]
+
+  # Notion's MCP server answers a write with the whole page or block, which the caller has just edited.
+  - id: written
+    level: lean
+    match:
+      tool: ["*API-post-page", "*API-patch-page", "*API-move-page", "*API-update-a-block", "*API-delete-a-block",
+        "*API-create-a-data*", "*API-update-a-data*"]
+    expect: last_edited_time
+    drop: [request_id, <row>, <block>, <block-text>, created_time, last_edited_time]
+    dropDefault: [<plain-page>, <plain-block>]
+    dropEmpty: [<unset>, <undescribed>]
 
   # Users, and the items of one long property.
   - id: lists
     level: lean
     match: { path: [/users, /pages/:page/properties/:id] }
     expect: results.object
-    drop: [request_id, results: [<person>, <value>]]
+    drop: [request_id, results: [<person>, <value>, <value-text>]]
+    dropDefault: [results.<plain-value>]
+    dropEmpty: [results: [title.<unset-run>, rich_text.<unset-run>]]

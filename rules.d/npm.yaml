@@ -1,6 +1,6 @@
 # The documents of npm's registry.
 # https://github.com/npm/registry/tree/main/docs
-# No hosts: package managers cache what they read. Documents are known by shape.
+# No hosts: package managers cache what they read. Documents are known by fields that only this registry writes.
 version: 1
 name: npm
 
@@ -16,24 +16,26 @@ rules:
       shape:
         - &package { name: "*", dist-tags: "*", versions.*.dist.tarball: "*" }
         - &version { name: "*", version: "*", dist.tarball: "*", dist.shasum: "*" }
+      declared: true
     drop: [<blobs>, versions.*: [<blobs>, dist.signatures.sig]]
 
   # A path cannot say "the latest version", so every version keeps what decides whether it can be installed.
-  # The README goes, as it does in `npm view`.
+  # The README goes, as it does in `npm view`. `_rev` stays, since a write to the package takes it.
   - id: package
     level: lean
-    match: { shape: *package }
+    match: { shape: *package, declared: true }
     expect: dist-tags
-    drop: [_id, _rev, _attachments, readme, readmeFilename, users, contributors]
+    drop: [_id, _attachments, readme, readmeFilename, users, contributors]
+    dropDefault: { versions.*._hasShrinkwrap: false }
     dropEmpty: [versions.*: [scripts, "*ependencies"]]
     narrow:
       versions.*: [version, deprecated, license, engines, os, cpu, libc, bin, dependencies, peerDependencies,
-        peerDependenciesMeta, optionalDependencies, hasInstallScript, dist.tarball,
+        peerDependenciesMeta, optionalDependencies, "bundle*Dependencies", hasInstallScript, dist.tarball,
         scripts: [preinstall, install, postinstall]]
 
   - id: version
     level: lean
-    match: { shape: *version }
+    match: { shape: *version, declared: true }
     expect: dist.tarball
     drop: [users, <bookkeeping>, _npmVersion, _nodeVersion, dist: [npm-signature, signatures]]
 
@@ -41,6 +43,7 @@ rules:
     level: lean
     match:
       shape: { objects.package.version: "*", objects.searchScore: "*", total: "*" }
+      declared: true
     expect: objects.package
     drop: [objects: [updated, searchScore, score.detail, package: [maintainers, sanitized_name, scope, links.bugs]]]
     narrow:

@@ -4,6 +4,7 @@ name: okta
 hosts: ["*.okta.com", "*.oktapreview.com", "*.okta-emea.com", "*.okta-gov.com", "*.okta.mil"]
 openTls: false
 links: _links.next.href
+namedBy: { paths: [/api/v1/**] }
 
 shapes:
   link-noise: ["**._links": [logo, uploadLogo, "*.hints"]]
@@ -11,10 +12,18 @@ shapes:
   handles: ["**._links": [next.href, accessPolicy.href, profileEnrollment.href, appLinks.href, metadata.href,
     source.href, assignee.href, application.href, authenticator.href, group, acs.href, authorize.href,
     clientRedirectUri.href, qrcode.href, poll.href, member.href]]
-  # How the app's tile looks on the dashboard, and the VPN notice that it shows.
-  app: [orn, visibility: [autoSubmitToolbar, autoLaunch, appLinks], settings.notifications,
-    settings.oauthClient.jwks.keys.n]
-  directory: ["**._links", <app>, objectClass, credentials.emails, profile.keys, resourceDisplayName]
+  # `objectClass` follows from a group's `type`, and the other two repeat the profile.
+  directory: ["**._links", objectClass, credentials.emails, resourceDisplayName]
+  # Each kind of app names its own settings, and a blank in a condition may be what it tests for.
+  opaque: [settings.app, "**.conditions"]
+  # What is left of the VPN notice when it is off.
+  unset: [settings.notifications, settings.notifications.**]
+
+# An update replaces a whole app or user, so every setting that is not at its default stays, in lists too.
+defaults:
+  app: { accessibility.selfService: false, visibility.autoLaunch: false, visibility.autoSubmitToolbar: false,
+    settings.notifications.vpn.network.connection: DISABLED,
+    credentials.userNameTemplate: { template: "${source.login}", type: BUILT_IN } }
 
 rules:
   - id: noise
@@ -28,6 +37,7 @@ rules:
     match: { path: /api/v1/** }
     drop: <link-noise>
     dropNull: "**"
+    except: <opaque>
 
   # The shapes find organisations that have a domain of their own.
   - id: directory
@@ -43,39 +53,43 @@ rules:
         - { signOnMode: "*", _links.users.href: "*" }
     expect: [id, user.id]
     drop: <directory>
+    dropDefault: [<app>]
+    dropEmpty: <unset>
     # `?expand=user` asks for the user, and not for the calls that can be made on one.
     dropAlways: [_embedded: [user._links, users.user._links]]
     dropNull: "**"
     # A null `lastLogin` says that the user has never signed in.
-    except: [<handles>, lastLogin]
+    except: [<handles>, <opaque>, lastLogin]
 
-  # How an app is set up is in the read of that app.
+  # An app's sign-on links are in the read of that app.
   - id: apps
     level: lean
     match: { path: [/api/v1/apps, /api/v1/groups/:id/apps] }
     expect: signOnMode
-    drop: [<directory>, accessibility, visibility, universalLogout, credentials: [signing, userNameTemplate]]
+    drop: <directory>
+    dropDefault: [<app>]
     dropNull: "**"
-    narrow:
-      settings: [app: ["*url", "*Url", "*URL"], signOn: [loginUrl, ssoAcsUrl, audience],
-        oauthClient: [application_type, grant_types, redirect_uris]]
+    dropEmpty: <unset>
+    except: [<opaque>, _links: [accessPolicy.href, profileEnrollment.href]]
 
   - id: users
     level: lean
     match: { path: [/api/v1/users, /api/v1/groups/:id/users] }
     expect: profile.login
-    drop: [<directory>, activated, type, credentials: [password, recovery_question, provider.name]]
+    drop: <directory>
     dropNull: "**"
     except: lastLogin
 
-  # `ipChain` says again where the client is, and `legacyEventType` what `eventType` says.
+  # `ipChain` says again where the client is, `legacyEventType` repeats `eventType`, and `requestId` is the
+  # transaction's id.
   - id: logs
     level: lean
     match:
       path: /api/v1/logs
       shape: { legacyEventType: "*", displayMessage: "*", actor.alternateId: "*" }
     drop: [version, legacyEventType, request.ipChain: [geographicalContext, version],
-      client.geographicalContext: [geolocation, postalCode], authenticationContext: [authenticationStep, rootSessionId],
-      debugContext.debugData: [requestId, authnRequestId, dtHash, deviceFingerprint, traceId, url],
-      securityContext: [asNumber, isp, domain]]
+      client.geographicalContext: [geolocation, postalCode], authenticationContext.authenticationStep,
+      debugContext.debugData: [requestId, traceId]]
     dropEmpty: ["*.**", device]
+    # Here a blank is a value that was cleared.
+    except: target.changeDetails

@@ -7,5 +7,5 @@ hosts: ["*.open-meteo.com"]
 openTls: false
 
 rules:
-  # Cuts nothing, and keeps the fallback away: the request names every variable, and a null is a missing reading.
+  # Cuts nothing: the request names every variable, and a null is a missing reading.
   - id: noise

@@ -14,7 +14,7 @@ shapes:
     source: [<named>, type, issn_l, host_organization_name, is_oa]]
   # Each of these lists what is cut. The inverted index stays, as the only copy of the abstract.
   work: [<links>, concepts, indexed_in, "*_distinct_count", "corresponding_*_ids", "apc_*", cited_by_percentile_year,
-    sustainable_development_goals, has_fulltext, fulltext_origin, has_content, is_paratext, is_xpac, locations_count,
+    sustainable_development_goals, has_fulltext, fulltext_origin, has_content, locations_count,
     created_date, updated_date, open_access.any_repository_has_fulltext, ids: [openalex, doi]]
   listed-work: [<work>, topics, keywords, mesh, locations, counts_by_year, referenced_works, related_works, grants,
     funders, awards, fwci, citation_normalized_percentile, content_urls, institutions, ids.mag]
@@ -30,6 +30,7 @@ rules:
     match: { path: /works, shape: { meta.db_response_time_ms: "*", results.authorships: "*" } }
     expect: results.authorships
     drop: results.<listed-work>
+    dropDefault: { results.is_paratext: false, results.is_xpac: false }
     dropEmpty: results.<unset>
     narrow:
       results.authorships: [author: [<named>, orcid], institutions.<named>]
@@ -42,6 +43,7 @@ rules:
     match: { path: /works/**, shape: { id: "https://openalex.org/W*", authorships: "*" } }
     expect: authorships
     drop: <work>
+    dropDefault: { is_paratext: false, is_xpac: false }
     dropEmpty: <unset>
     narrow:
       authorships: [author: [<named>, orcid], author_position, is_corresponding, raw_author_name,

@@ -1,5 +1,5 @@
 # The JSON API of the Python Package Index: https://github.com/pypi/warehouse/blob/main/docs/user/api/json.md
-# No hosts: package managers cache what they read. Documents are known by shape.
+# No hosts: package managers cache what they read. Documents are known by fields that only this registry writes.
 version: 1
 name: pypi
 
@@ -14,11 +14,12 @@ rules:
   - id: noise
     match:
       shape: &project { info.name: "*", info.package_url: "*", info.release_url: "*", urls: "*" }
+      declared: true
     drop: releases.*.<other-digests>
 
   - id: project
     level: lean
-    match: { shape: *project }
+    match: { shape: *project, declared: true }
     expect: info.package_url
     # `description` is the whole README, often most of the document. `summary` stays.
     drop: [info: [downloads, description, description_content_type], urls: [<constant>, <other-digests>, path]]
@@ -30,6 +31,6 @@ rules:
   # The Simple API's list of files. The two digests are those of each file's metadata.
   - id: files
     level: lean
-    match: { shape: { meta.api-version: "*", files.filename: "*", files.hashes: "*" } }
+    match: { shape: { meta.api-version: "*", files.filename: "*", files.hashes: "*" }, declared: true }
     drop: [files: [core-metadata, data-dist-info-metadata]]
     dropNull: files.*

@@ -4,21 +4,25 @@ name: salesforce
 hosts: ["*.salesforce.com", "*.salesforce.mil", "*.sfcrmproducts.cn"]
 openTls: false
 links: nextRecordsUrl
+namedBy: { words: [sf, sfdx, soql], paths: [/services/data/**] }
 
 shapes:
   # Links to the other resources of an object type, all made from its name.
   type-links: [urls, sobjects.urls, objectDescribe.urls, recordTypeInfos.urls]
-  type: [urls, activateable, "*ayoutable", deepCloneable, deprecatedAndHidden, feedEnabled, hasSubtypes, isInterface,
+  type: [urls, activateable, "*ayoutable", deepCloneable, hasSubtypes, isInterface,
     isSubtype, listviewable, mergeable, mruEnabled, replicateable, triggerable, undeletable, associate*]
-  field: [aggregatable, aiPredictionField, byteLength, cascadeDelete, caseSensitive, deprecatedAndHidden, digits,
-    displayLocationInDecimal, extraTypeInfo, formulaTreatNullNumberAsZero, groupable, highScaleNumber, htmlFormatted,
-    idLookup, namePointing, permissionable, queryByDistance, restrictedDelete, searchPrefilterable, soapType,
-    writeRequiresMasterRead, picklistValues.validFor]
-  description: [<type>, fields.<field>, recordTypeInfos.urls, actionOverrides, namedLayoutInfos, supportedScopes,
-    childRelationships: [deprecatedAndHidden, junction*, restrictedDelete]]
-  # A user's settings for Salesforce's own screens: some 150 flags.
-  record: [attributes.url, UserPreferences*, EmailPreferences*, "*PhotoUrl", LastViewedDate, LastReferencedDate,
-    SystemModstamp]
+  description: [<type>, fields: [byteLength, permissionable, searchPrefilterable, soapType], recordTypeInfos.urls,
+    supportedScopes]
+  unset: [actionOverrides, namedLayoutInfos, childRelationships.junction*]
+  field-flags: [aiPredictionField, cascadeDelete, caseSensitive, deprecatedAndHidden, displayLocationInDecimal,
+    formulaTreatNullNumberAsZero, highScaleNumber, htmlFormatted, idLookup, namePointing, queryByDistance,
+    restrictedDelete, writeRequiresMasterRead]
+  record: [attributes.url, "*PhotoUrl", LastViewedDate, LastReferencedDate, SystemModstamp]
+
+defaults:
+  object: { deprecatedAndHidden: false, feedEnabled: false, fields.<field-flags>: false, fields.aggregatable: true,
+    fields.groupable: true, fields.digits: 0, childRelationships.deprecatedAndHidden: false,
+    childRelationships.restrictedDelete: false }
 
 rules:
   - id: noise
@@ -65,6 +69,7 @@ rules:
       shape: { attributes.url: /services/data/*, SystemModstamp: "*", CreatedById: "*" }
     expect: [Id, objectDescribe]
     drop: [<record>, objectDescribe.<type>, recentItems.attributes.url]
+    dropDefault: [objectDescribe.<object>]
     dropNull: "**"
 
   - id: descriptions
@@ -74,4 +79,6 @@ rules:
         /services/data/*/tooling/sobjects/:type/describe]
       shape: [{ fields.soapType: "*" }, { result.fields.soapType: "*" }, { sobjects.urls.sobject: /services/data/* }]
     drop: [<description>, result.<description>, sobjects.<type>]
+    dropDefault: [<object>, result.<object>, sobjects.<object>]
+    dropEmpty: [<unset>, result.<unset>]
     dropNull: "**"

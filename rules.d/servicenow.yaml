@@ -4,31 +4,33 @@ name: servicenow
 hosts: ["*.service-now.com", "*.servicenowservices.com"]
 openTls: false
 fieldParams: sysparm_fields
+namedBy: { words: [service_now, snow], paths: [/api/now/**] }
 
 shapes:
   # `task_effective_number` is `number` again, `comments_and_work_notes` joins two fields that stay, and the `_stc`
   # fields are the durations beside them in seconds.
-  bookkeeping: [sys_domain, sys_domain_path, sys_class_path, sys_mod_count, sys_update_name, sys_package,
-    task_effective_number, comments_and_work_notes, upon_approval, upon_reject, activity_due, calendar_stc,
-    business_stc, manager_hp1, federated_id, photo, avatar, user_password]
-  # What a list leaves to the read of one record. `incident_state` and `problem_state` are `state` again.
-  listed-task: [incident_state, problem_state, knowledge, notify, reassignment_count, reopen_count, child_incidents,
-    business_duration, calendar_duration, time_worked, approval_set, approval_history, closed_by, resolved_by,
-    confirmed_by, confirmed_at, fix_by, fix_at, route_reason, task_for, phase_state]
-  listed-user: [notification, calendar_integration, date_format, time_format, gender, internal_integration_user,
-    web_service_access_only, enable_multifactor_authn, default_perspective, hashed_user_id]
-  listed-item: [attest*, skip_sync, unverified, can_print, monitor, fault_count, cost_cc, cd_rom, cd_speed, floppy,
-    first_discovered]
-  # A change's plans, and the engines that move a task along.
-  listed-plans: [implementation_plan, backout_plan, test_plan, risk_impact_analysis, delivery_plan, delivery_task,
-    flow_context, approval_column, approval_journal_column]
-  # The switches of an article's page and of a catalogue item's order form.
-  portal: [disable_commenting, disable_suggesting, view_as_allowed, latest_aqi, taxonomy_topic, no_cart*,
-    instrumentation_metadata, no_order*, no_quantity*, no_wishlist*, no_attachment*, no_delivery_time*, no_search,
-    no_proceed_checkout, no_save_as_draft, hide_sp, use_sc_layout, mobile_picture*, mobile_hide_price, visible_bundle,
-    visible_guide, show_variable_help_on_load, make_item_non_conversational, turn_off_nowassist_conversation]
-  listed: [<bookkeeping>, <listed-task>, <listed-user>, <listed-item>, <listed-plans>, <portal>, sys_created_by,
-    sys_updated_by]
+  bookkeeping: [sys_domain.link, sys_domain_path, sys_class_path, sys_mod_count, sys_update_name, sys_package,
+    task_effective_number, comments_and_work_notes, calendar_stc, business_stc, manager_hp1, federated_id, photo,
+    avatar, user_password]
+  # `incident_state` and `problem_state` are `state` again, and the durations follow from the dates.
+  listed: [<bookkeeping>, incident_state, problem_state, business_duration, calendar_duration, hashed_user_id,
+    instrumentation_metadata]
+  # Switches of tasks, users, configuration items, articles and catalogue items.
+  switches: [knowledge, internal_integration_user, web_service_access_only, enable_multifactor_authn, attested,
+    skip_sync, unverified, can_print, monitor, cd_rom, disable_commenting, disable_suggesting, no_cart*, no_order*,
+    no_quantity*, no_wishlist*, no_attachment*, no_delivery_time*, no_search, no_proceed_checkout, no_save_as_draft,
+    hide_sp, mobile_hide_price, show_variable_help_on_load, make_item_non_conversational,
+    turn_off_nowassist_conversation]
+  counters: [reassignment_count, reopen_count, child_incidents, fault_count]
+
+# The Table API writes every value as a string, and a choice as its label if the request asks for display values.
+defaults:
+  common: { <switches>: "false", <counters>: "0", view_as_allowed: "true", visible_bundle: "true",
+    visible_guide: "true", use_sc_layout: "true" }
+  stored: [<common>, { sys_domain.value: global, upon_approval: proceed, upon_reject: cancel, notify: "1" }]
+  displayed: [<common>, { upon_approval: Proceed to Next Task, upon_reject: Cancel all future Tasks,
+    notify: Do Not Notify, activity_due: UNKNOWN, sys_domain.display_value: global }]
+  domain: { result.sys_domain: { display_value: global, value: global } }
 
 rules:
   # A reference is `{link, value}`, and the link ends in the value. With `sysparm_display_value=true` there is no
@@ -52,13 +54,16 @@ rules:
     <<: &references
       expect: result.*.value
       dropAlways: result.*.link
+      dropDefault: [result.<stored>, <domain>]
       dropEmpty: [result.*, result.*.*]
 
   - id: displayed-records
     level: lean
     match: { path: *tables, shape: *record }
     drop: result.<bookkeeping>
-    dropEmpty: result.*
+    <<: &labels
+      dropDefault: [result.<displayed>]
+      dropEmpty: result.*
 
   - id: lists
     level: lean
@@ -66,12 +71,11 @@ rules:
     drop: result.<listed>
     <<: *references
 
-  # These three are shown by name, and the read of the record has their links.
   - id: displayed-lists
     level: lean
     match: { path: *lists }
-    drop: [result: [<listed>, opened_by.link, company.link, location.link]]
-    dropEmpty: result.*
+    drop: result.<listed>
+    <<: *labels
 
   # People know a record by its number, and a search for one is the read of that record.
   - id: by-number
@@ -84,13 +88,14 @@ rules:
     level: lean
     match: *by-number
     drop: result.<bookkeeping>
-    dropEmpty: result.*
+    <<: *labels
 
   # Change management, the catalogue and the CMDB.
   - id: resources
     level: lean
     match: { path: [/api/sn_*/**, /api/now/cmdb/**, /api/now/attachment/**] }
-    drop: [result: [<bookkeeping>, <portal>, attributes.<bookkeeping>, "*.display_value_internal"]]
+    drop: [result: [<bookkeeping>, attributes.<bookkeeping>, "*.display_value_internal"]]
+    dropDefault: [<domain>]
     dropNull: "**"
 
   # Every field of a change is `{display_value, value}`, even an empty one.
@@ -99,4 +104,5 @@ rules:
     match: { path: /api/sn_chg_rest/** }
     expect: result.sys_id.value
     drop: [result: [<bookkeeping>, "*.display_value_internal"]]
+    dropDefault: [<domain>]
     dropEmpty: [result.*, result.*.*]

@@ -17,10 +17,14 @@ shapes:
     "total_cash_rounding_*", "*.**": [price_set, pre_tax_price_set, discounted_price_set, total_discount_set,
     subtotal_set, total_tax_set, discount_allocations.amount_set, receipt, origin_location, destination_location]]
   lineReference: [id, product_id, variant_id, sku, title, name, quantity, price]
-  userContent: ["**": [properties, note_attributes, value]]
+  # What users filled in, and the null `published_at` that says that a product or a page is hidden.
+  protected: ["**": [properties, note_attributes, value, published_at]]
   # Text that is absent, as opposed to a list that is empty.
   unset: ["*_id", "*_at", "*_url", "*_site", "*_identifier", reference, company, address2, phone, note, sku, vendor,
     barcode, alt, option2, option3, template_suffix, variant_title]
+
+defaults:
+  buyer: { tax_exempt: false, tax_exemptions: [] }
 
 rules:
   # The Admin API sends no links or renderings, and its pictures are the shop's own.
@@ -32,7 +36,8 @@ rules:
     match: { path: /admin/** }
     drop: [<nestedGraphqlIds>, "*.line_items": [price_set, total_discount_set], "*.line_items.tax_lines.price_set"]
     dropEmpty: "**.<unset>"
-    except: [<userContent>, "**.receipt"]
+    except: [<protected>, "**.receipt"]
+    dropDefault: ["checkout*.customer.<buyer>"]
     narrow:
       "checkout*.customer": <customer>
       "refund*.refund_line_items.line_item": <lineReference>
@@ -43,11 +48,12 @@ rules:
     expect: ["order*.financial_status", "draft_order*.line_items"]
     drop: [<nestedGraphqlIds>, "*order*": [<orderNoise>, "*_address": [latitude, longitude]]]
     dropEmpty: "**.<unset>"
+    dropDefault: ["*order*.customer.<buyer>"]
     narrow:
       "*order*.customer": <customer>
       "order*.fulfillments.line_items": <lineReference>
       "order*.refunds.refund_line_items.line_item": <lineReference>
-    except: <userContent>
+    except: <protected>
 
   - id: products
     level: lean
@@ -55,9 +61,10 @@ rules:
     expect: "product*.variants"
     drop:
       - <nestedGraphqlIds>
-      - "product*": ["*.product_id", variants: [created_at, updated_at, grams, old_inventory_quantity]]
+      - "product*": ["*.product_id", variants: [created_at, updated_at, grams, old_inventory_quantity],
+          "image*": [created_at, updated_at, width, height]]
     dropEmpty: "**.<unset>"
-    narrow: { "product*.image*": [id, src, alt, position, variant_ids] }
+    except: <protected>
 
   - id: customers
     level: lean

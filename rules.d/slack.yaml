@@ -10,7 +10,6 @@ shapes:
     - "**":
         - profile: ["image_*", avatar_hash, status_emoji_display_info]
         - user_profile: ["image_*", avatar_hash]
-        - attachments: ["*_icon", "thumb_*", video_html]
         - bot_profile.icons
         - files: <thumbnails>
     - file.<thumbnails>
@@ -18,30 +17,35 @@ shapes:
     - files.matches.<thumbnails>
     - messages.icons.image_*
   thumbnails: ["thumb_*", "deanimate*", preview_highlight]
-  userMaps: ["**.metadata", "**.profile.fields"]
+  # Users choose the keys of the first two. An update replaces a message's blocks and attachments whole.
+  whole: ["**": [metadata, profile.fields, blocks, attachments]]
 
   # Each of these lists what `lean` cuts. `is_private`, `is_im` and `is_mpim` say what kind of channel it is.
   channel: [name_normalized, unlinked, is_channel, is_group, properties: [tabs, tabz]]
-  listed-channel: [<channel>, is_general, is_shared, is_org_shared, is_pending_ext_shared, "pending_*", "*_team_id",
-    "*_team_ids", previous_names, creator, created, updated, priority, topic: [creator, last_set],
+  listed-channel: [<channel>, creator, created, updated, priority, topic: [creator, last_set],
     purpose: [creator, last_set]]
-  user: [color, tz_label, is_email_confirmed, who_can_share_contact_card, profile: ["*_normalized", team, always_active,
-    is_custom_image, status_text_canonical, huddle_state_expiration_ts]]
-  listed-user: [<user>, tz_offset, is_app_user, updated, profile: [first_name, last_name, status_expiration,
-    huddle_state]]
-  file: [timestamp, pretty_type, user_team, editable, display_as_bot, media_display_type, original_w, original_h,
-    edit_link, has_rich_preview, is_starred, lines_more]
-  # Blocks stay, less their styling: in an app's message, `text` may be no more than the notification.
-  message: [type, team, source_team, client_msg_id, subscribed, reply_users_count, blocks.block_id,
-    "blocks.**": [verbatim, style, indent, border], blocks.elements.type, blocks.elements.elements.type,
-    attachments: [image_bytes, image_width, image_height, "video_html_*", mrkdwn_in], files.<file>,
-    root.<message>]
+  user: [color, tz_label, profile: ["*_normalized", team, is_custom_image, status_text_canonical,
+    huddle_state_expiration_ts]]
+  listed-user: [<user>, tz_offset, updated]
+  file: [timestamp, pretty_type, user_team, editable, media_display_type, original_w, original_h, edit_link,
+    has_rich_preview]
+  message: [source_team, client_msg_id, reply_users_count, files.<file>, root.<message>]
   unset: [parent_conversation, properties, profile.*, external_type, username]
+
+defaults:
+  ordinary-channel: { is_general: false, is_shared: false, is_org_shared: false, is_pending_ext_shared: false,
+    pending_*: [], previous_names: [] }
+  ordinary-user: { is_email_confirmed: true, who_can_share_contact_card: EVERYONE, profile.always_active: false }
+  ordinary-member: [<ordinary-user>, { is_app_user: false, profile.status_expiration: 0,
+    profile.huddle_state: default_unset }]
+  ordinary-file: { display_as_bot: false, is_starred: false, lines_more: 0 }
+  ordinary-message: [files.<ordinary-file>, { type: message, subscribed: false, bot_profile.deleted: false,
+    user_profile.is_*restricted: false }]
 
 rules:
   - id: noise
     drop: <pictures>
-    except: [<userMaps>, "**": ["thumb_*_w", "thumb_*_h", thumb_width, thumb_height]]
+    except: [<whole>, "**": ["thumb_*_w", "thumb_*_h"]]
 
   - id: messages
     level: lean
@@ -53,11 +57,14 @@ rules:
     expect: [messages.ts, messages.matches, message.ts, items.message]
     drop: [<pictures>, "channel_actions_*", "message*.<message>", items.message.<message>, files.matches.<file>,
       messages.matches: [<message>, iid, "previous*.<message>", "next*.<message>"]]
+    dropDefault: ["message*.<ordinary-message>", messages.root.<ordinary-message>, items.message.<ordinary-message>,
+      messages.matches.<ordinary-message>, files.matches.<ordinary-file>,
+      { messages.matches.channel.is_*shared: false }]
     narrow:
       "**.bot_profile": name
       "**.user_profile": [name, real_name, display_name]
       messages.matches.channel: [id, name, is_private, is_im, is_mpim]
-    except: <userMaps>
+    except: <whole>
 
   - id: channels
     level: lean
@@ -67,6 +74,7 @@ rules:
       shape: [{ ok: "true", channels.is_archived: "*" }, { ok: "true", channel.is_archived: "*" }]
     expect: ["channel*": [is_archived, is_im]]
     drop: [<pictures>, channel.<channel>, channels.<listed-channel>]
+    dropDefault: [channels.<ordinary-channel>]
     dropEmpty: ["channel*.<unset>", channels: [topic, topic.value, purpose, purpose.value]]
 
   - id: users
@@ -77,6 +85,7 @@ rules:
       shape: [{ ok: "true", members.is_bot: "*" }, { ok: "true", user.is_bot: "*" }]
     expect: [members.profile, user.profile, users.profile, profile]
     drop: [<pictures>, cache_ts, "profile.*_normalized", user.<user>, users.<user>, members.<listed-user>]
+    dropDefault: [user.<ordinary-user>, users.<ordinary-user>, members.<ordinary-member>]
     dropEmpty: "*.<unset>"
 
   - id: files
@@ -84,4 +93,5 @@ rules:
     match: { method: [GET, POST], path: [/files.list, /files.info, /search.files] }
     expect: [file.filetype, files.filetype, files.matches.filetype]
     drop: [<pictures>, content_highlight_*, file.<file>, files: [<file>, matches.<file>]]
+    dropDefault: ["file*.<ordinary-file>", files.matches.<ordinary-file>]
     dropEmpty: ["file*.<unset>", files.matches.<unset>]

@@ -6,23 +6,34 @@ hosts: [api.stripe.com]
 links: [next_page_url, previous_page_url]
 
 shapes:
-  # What an embedded copy is narrowed to. A plan is the older form of a price.
-  price: [id, object, product, nickname, name, lookup_key, type, currency, unit_amount, unit_amount_decimal, amount,
-    amount_decimal, custom_unit_amount, interval, interval_count, usage_type, recurring, tiers, tiers_mode,
-    transform_quantity, transform_usage, metadata]
+  # What the older copy of a charge's card is narrowed to.
   source: [id, object, type, status, name, brand, bank_name, funding, country, last4, exp_month, exp_year, metadata,
-    "*_check"]
-  # Kept with their nulls: what users filled in, what an event changed, and lists that say something when empty.
+    "*_check", tokenization_method]
+  # Kept with their nulls: what users filled in, what an event changed, a last tier's open end, and lists that say
+  # something when empty.
   whole: ["**.metadata", "**.previous_attributes", "**.requirements", "**.images", "**.payment_method_types",
-    "**.enabled_events", "**.discounts", next_page, next_page_url, previous_page_url]
+    "**.enabled_events", "**.discounts", "**.allowed_*", "**.up_to", next_page, next_page_url, previous_page_url]
 
-  # Each of these lists what is cut. The single object keeps its payment settings and its client secret.
-  settings: ["*.**.payment_method_options", data: [client_secret, payment_method_configuration_details,
-    branding_settings, confirmation_method]]
-  listed-charge: ["*statement_descriptor", billing_details.address, "**.card.fingerprint"]
-  invoice: [account_country, account_name, account_tax_ids, attempted, customer_tax_exempt, "*_excluding_tax", issuer,
-    "rendering*", webhooks_delivered_at, payment_settings, lines.data.<line>]
-  line: [discountable, livemode, invoice, unique_id, "*_excluding_tax"]
+  # Each of these lists what is cut. The single object keeps its client secret.
+  listed: [client_secret, payment_method_configuration_details]
+  invoice: [account_country, account_name, webhooks_delivered_at]
+  line: [livemode, invoice, unique_id, "*_excluding_tax"]
+  # An embedded price, or a plan, which is the older form of one.
+  price: [created, livemode]
+  prices: [plan.<price>, data.plan.<price>, "**": [lines.data: [price.<price>, plan.<price>],
+    items.data: [price.<price>, plan.<price>]]]
+  common: [<prices>, "**.lines.data.<line>"]
+
+defaults:
+  plain-price: { active: true, billing_scheme: per_unit, tax_behavior: unspecified }
+  plain-item: [price.<plain-price>, plan.<plain-price>]
+  plain-invoice: { customer_tax_exempt: none, issuer: { type: self }, rendering.pdf.page_size: auto }
+  settings:
+    - "**.lines.data.<plain-item>"
+    - "**.items.data.<plain-item>"
+    - "**.lines.data.discountable": true
+      "*.**.payment_method_options.card.request_three_d_secure": automatic
+      data.confirmation_method: automatic
 
 rules:
   # Stripe sends no pictures or renderings, and an embedded list's `url` is how to get its next page.
@@ -35,17 +46,11 @@ rules:
       path: [/v1/**, /v2/**]
       shape: [{ object: "*", livemode: "*" }, { object: [list, search_result], data.livemode: "*" }]
     expect: [id, data.id, livemode]
-    drop: [<settings>, "**.lines.data.<line>"]
-    <<: &everything
+    drop: [<common>, data.<listed>]
+    dropDefault: [<settings>]
+    <<: &unset
       dropEmpty: "**"
       except: <whole>
-      narrow:
-        "**.lines.data.price": <price>
-        "**.lines.data.plan": <price>
-        "**.items.data.price": <price>
-        "**.items.data.plan": <price>
-        plan: <price>
-        data.plan: <price>
 
   - id: charges
     level: lean
@@ -55,8 +60,7 @@ rules:
         - { object: charge, livemode: "*", amount_refunded: "*" }
         - { object: [list, search_result], data.object: charge, data.livemode: "*" }
     expect: [amount_refunded, data.amount_refunded]
-    drop: data.<listed-charge>
-    <<: *everything
+    <<: *unset
     # On other resources, such as a discount or a balance transaction, `source` is not a card.
     narrow: { source: <source>, data.source: <source> }
 
@@ -68,5 +72,6 @@ rules:
         - { object: invoice, livemode: "*", amount_due: "*" }
         - { object: [list, search_result], data.object: invoice, data.livemode: "*" }
     expect: [amount_due, data.amount_due]
-    drop: [<invoice>, data: [<invoice>, customer_address, effective_at, statement_descriptor]]
-    <<: *everything
+    drop: [<common>, <invoice>, data.<invoice>]
+    dropDefault: [<settings>, <plain-invoice>, data.<plain-invoice>]
+    <<: *unset

@@ -10,19 +10,39 @@ fieldParams: [action_fields, attachment_fields, board_fields, card_fields, check
 shapes:
   pictures: [avatarUrl, avatarHash, gravatarHash, uploadedAvatar*, logoUrl, logoHash, previews, previewUrl*,
     cover.scaled, prefs: [backgroundImage*, backgroundDarkImage, sharedSourceUrl]]
-  # `limits` is some thirty quotas, and the `Data` fields list the custom emoji in the text beside them.
-  bookkeeping: [limits, nodeId, ixUpdate, descData, bioData, nameData, textData, premiumFeatures, creationMethod*,
-    dateLastView, datePluginDisable, edgeColor]
+  # The `Data` fields list the custom emoji in the text beside them. `limits` is some thirty quotas, of which only one
+  # that is near or past its end stays.
+  bookkeeping: [limits.**: [disableAt, warnAt], nodeId, ixUpdate, descData, bioData, nameData, textData,
+    premiumFeatures, dateLastView, edgeColor]
   # The badges that go repeat the card's own fields.
-  card: [cover, idAttachmentCover, manualCoverAttachment, checkItemStates, labels: [idBoard, idOrganization, uses],
-    badges: [attachmentsByType, location, viewingMemberVoted, subscribed, fogbugz, description, due, dueComplete, start,
-    externalSource, lastUpdatedByAi, maliciousAttachments], checkItems.idChecklist]
-  board: [memberships.id, prefs: [background*, canBe*, canInvite, switcherViews, hiddenPluginBoardButtons, cardAging,
-    cardCounts, cardCovers, calendarFeedEnabled, hideVotes, showCompleteStatus]]
-  member: [aa*, isAaMastered, avatarSource, initials, activityBlocked, nonPublic*, idMemberReferrer, marketingOptIn,
-    "*essagesDismissed", trophies, credentialsRemovedCount, dateLastImpression, idPremOrgsAdmin, prefs: [sendSummaries,
-    minutesBe*, colorBlind, keyboardShortcutsEnabled, privacy]]
-  workspace: [credits, promotions, boardCounts, enterpriseJoinRequest]
+  card: [labels: [idBoard, idOrganization, uses], badges: [attachmentsByType, location, viewingMemberVoted, subscribed,
+    fogbugz, description, due, dueComplete, start], checkItems.idChecklist]
+  # These follow from the `background`, and from the workspace's plan.
+  board: [prefs: [backgroundTile, backgroundBrightness, "background*Color", canBe*, canInvite]]
+  member: [aa*, isAaMastered, avatarSource, initials, nonPublic*, idMemberReferrer, "*essagesDismissed", trophies,
+    credentialsRemovedCount, dateLastImpression, idPremOrgsAdmin]
+  workspace: [credits, promotions, boardCounts]
+
+defaults:
+  preferences:
+    background: blue
+    cardAging: regular
+    cardCounts: false
+    cardCovers: true
+    calendarFeedEnabled: false
+    hideVotes: false
+    showCompleteStatus: true
+    switcherViews: [{ viewType: Board, enabled: true }, { viewType: Table, enabled: true },
+      { viewType: Calendar, enabled: false }, { viewType: Dashboard, enabled: false },
+      { viewType: Timeline, enabled: false }, { viewType: Map, enabled: false }]
+    sendSummaries: true
+    minutesBetweenSummaries: 60
+    minutesBeforeDeadlineToNotify: 1440
+    colorBlind: false
+    keyboardShortcutsEnabled: true
+  settings: [prefs.<preferences>, { limits.**.status: ok, cover.size: normal, cover.brightness: dark,
+    manualCoverAttachment: false, badges.maliciousAttachments: 0, badges.lastUpdatedByAi: false,
+    activityBlocked: false }]
 
 rules:
   - id: noise
@@ -42,15 +62,15 @@ rules:
       path: [/1/**, /b/**, /c/**]
       shape: [{ shortUrl: "https://trello.com/*" }, { idMemberCreator: "*", data.board.shortLink: "*" }]
     drop: ["**": [<pictures>, <bookkeeping>, <card>, <board>, <member>, <workspace>, display.entities, appCreator]]
+    dropDefault: ["**.<settings>"]
     dropNull: "**"
-    dropEmpty: ["**": [idMembersVoted, idTags, powerUps, labelNames, idEnterprises*, invitations, products]]
+    dropEmpty: ["**": [idMembersVoted, idTags, powerUps, labelNames, idEnterprises*, invitations, products, cover,
+      checkItemStates, hiddenPluginBoardButtons, enterpriseJoinRequest, limits, limits.**]]
     narrow: { "**.data.plugin": [id, name] }
     except: *changes
 
-  # Who is on a board, and what they may do, is in the read of that board.
   - id: boards
     level: lean
     match: { path: [/1/members/:id/boards, /1/organizations/:id/boards] }
     extends: trello/resources
-    drop: [memberships, labelNames, powerUps, idBoardSource, templateGallery, prefs: [voting, comments, invitations,
-      selfJoin]]
+    dropDefault: { prefs.voting: disabled, prefs.comments: members, prefs.invitations: members, prefs.selfJoin: true }

@@ -24,11 +24,12 @@ rules:
     level: lean
     match: { path: /**, shape: { sid: "*", account_sid: "AC*", date_created: "*" } }
     expect: [sid, account_sid]
-    drop: [<sub-resources>, <formatted>, uri, url, api_version]
+    drop: [<sub-resources>, <formatted>, uri, url]
+    dropDefault: { api_version: "2010-04-01" }
     dropNull: "*"
-    except: [<user-content>, links.media]
+    except: [<user-content>, links: [media, "content*"]]
 
-  # An item's own link is the list's and its `sid`, and its account is the one that asked.
+  # An item's own link is the list's and its `sid`.
   - id: list
     level: lean
     match:
@@ -36,7 +37,9 @@ rules:
       shape: [{ first_page_uri: "/2010-04-01/*" }, { meta.key: "*", meta.first_page_url: "*.twilio.com/*" }]
     expect: [first_page_uri, meta.first_page_url, available_phone_numbers]
     drop: [first_page_uri, uri, start, end, meta.first_page_url,
-      "*": [<sub-resources>, <formatted>, uri, url, account_sid, api_version]]
+      "*": [<sub-resources>, <formatted>, uri, url]]
+    dropDefault: { "*.api_version": "2010-04-01" }
     dropNull: "*.*"
     # A link to media is how the file is fetched.
-    except: ["*.<user-content>", meta: [next_page_url, previous_page_url], media_list.uri, "*.links.media"]
+    except: ["*.<user-content>", meta: [next_page_url, previous_page_url], media_list.uri,
+      "*.links": [media, "content*"]]

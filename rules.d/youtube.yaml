@@ -7,11 +7,15 @@ name: youtube
 hosts: [www.googleapis.com, youtube.googleapis.com]
 
 shapes:
-  # `publishTime` repeats `publishedAt`, and `favoriteCount` is always 0.
+  # `publishTime` repeats `publishedAt`, and `favoriteCount` is always 0. An item's `etag` stays, since an update
+  # takes it.
   bookkeeping:
+    - etag
     - items: [kind, snippet.publishTime, statistics.favoriteCount]
-    - "**": [etag, thumbnails, authorProfileImageUrl, authorChannelUrl, canRate, viewerRating, topLevelComment.kind,
-        comments.kind]
+    - "**": [thumbnails, authorProfileImageUrl, authorChannelUrl, topLevelComment.kind, comments.kind]
+
+defaults:
+  comment: { "**.canRate": true, "**.viewerRating": none }
 
 rules:
   # Thumbnails stay at this level, since scripts download them.
@@ -26,13 +30,25 @@ rules:
 
   - id: resources
     level: lean
-    match: { path: /youtube/v3/**, shape: { kind: "youtube#*ListResponse" } }
+    match: { path: /youtube/v3/**, shape: { kind: "youtube#*ListResponse" }, declared: true }
     expect: items.etag
     drop: [<bookkeeping>, items.snippet.localized]
+    dropDefault: [<comment>]
     dropEmpty: items.contentDetails.contentRating
+
+  # A search result only points at a resource, and cannot be written.
+  - id: search
+    level: lean
+    match:
+      path: /youtube/v3/search
+      shape: { kind: "youtube#searchListResponse", items.id.kind: "*" }
+      declared: true
+    expect: items.etag
+    drop: [<bookkeeping>, items.etag]
 
   - id: translated-resources
     level: lean
     match: { path: /youtube/v3/**, query: { hl: "*" } }
     expect: items.etag
     drop: <bookkeeping>
+    dropDefault: [<comment>]

@@ -4,6 +4,7 @@ name: zendesk
 hosts: "*.zendesk.com"
 openTls: false
 links: [next_page, previous_page, links: [next, prev], after_url, before_url]
+namedBy: { paths: [/api/v2/**] }
 
 # Any response may carry other resources beside its own (`?include=users`), and a search's `results` mix them, so these
 # rules go by the key that wraps a resource and not by the path.
@@ -16,13 +17,14 @@ shapes:
   comment-copies: [html_body, plain_body, attachments.<attachment-copies>]
   renderings: [comment.<comment-copies>, comments.<comment-copies>, audit*.events.<comment-copies>]
   # `fields` is the old name of `custom_fields`.
-  ticket: [raw_subject, fields, encoded_id, generated_timestamp, allow_channelback, allow_attachments,
-    from_messaging_channel, sharing_agreement_ids]
-  ticket-lists: [collaborator_ids, follower_ids, email_cc_ids, followup_ids, via.source, via.source.*]
-  user: [photo, authenticity_token, iana_time_zone, locale_id, shared, shared_agent, shared_phone_number, report_csv,
-    only_private_comments, moderator]
-  # `name` is an article's `title` again.
-  article: [name, source_locale, outdated_locales, permission_group_id, user_segment_ids]
+  ticket: [raw_subject, fields, encoded_id, generated_timestamp]
+  ticket-lists: [collaborator_ids, follower_ids, email_cc_ids, followup_ids, sharing_agreement_ids, via.source,
+    via.source.*]
+  # `iana_time_zone` and `locale_id` are `time_zone` and `locale` again, and `name` is an article's `title`.
+  user: [photo, authenticity_token, iana_time_zone, locale_id]
+  article: [name]
+  switches: [allow_channelback, from_messaging_channel, shared, shared_agent, shared_phone_number, report_csv,
+    only_private_comments, moderator, collapsed_for_agents, attachments.malware_access_override]
   # The browser and the place on the map from which a change was made.
   origin: [metadata.system: [client, latitude, longitude, raw_email_identifier, json_email_identifier]]
   paging: [next_page, previous_page, meta, links.next, after_*, before_*]
@@ -53,29 +55,25 @@ rules:
         article: <article>
         articles: <article>
         # The ticket's audits say from where each comment was sent.
-        comments: [metadata.system, audit_id, attachments: [width, height, malware_access_override]]
+        comments: [metadata.system, audit_id, attachments: [width, height]]
         audit*: [<origin>, events.audit_id]
-        # A `raw_` field is the text beside it, before its placeholders are filled in.
-        ticket_f*: [raw_*, "*_options.raw_name"]
-        view*: [raw_title, execution: [fields, custom_fields, group, sort, columns: [filterable, sortable, url]]]
-        # A ticket takes an option's `value`. The read of one field, form or view has all that editing it takes.
-        ticket_fields: [custom_field_options.id, collapsed_for_agents, removable, created_at,
-          custom_statuses: [end_user_*, created_at, updated_at]]
-        ticket_forms: [end_user_conditions, restricted_brand_ids]
-        views: execution
-        macro*: raw_title
-        trigger*: raw_title
-        automation*: raw_title
+        # These spell out the `columns`, `group_by` and `sort_by` beside them.
+        view*.execution: [fields, custom_fields, group, sort, columns: [filterable, sortable, url]]
+        # An update replaces a field's options and needs the `id` of each. Every `raw_` text stays too: it has the
+        # placeholders that writing back the filled-in text would lose.
+        ticket_fields: [removable, created_at, custom_statuses: [created_at, updated_at]]
+    dropDefault: { "*.<switches>": false, "*.allow_attachments": true }
     dropLinks: <own-links>
     dropNull: "**"
     dropEmpty: ["*": [<ticket-lists>, user_fields, organization_fields, metadata.*, metadata, attachments,
-      events.attachments, content_tag_ids]]
+      events.attachments, content_tag_ids, outdated_locales, restricted_brand_ids, end_user_conditions]]
     narrow:
       activities.user: &person [id, name, email]
       activities.actor: *person
-    # These nulls are answers: that nobody has a ticket, that a user may see every ticket, that a field was cleared.
+    # These nulls are answers: that nobody has a ticket, that a user may see every ticket, that everyone may
+    # see an article, that a field was cleared, that a trigger tests for a blank.
     except: [<paging>, "*": [assignee_id, group_id, priority, ticket_restriction, two_factor_auth_enabled,
-      custom_object_fields], audit*.events: [value, previous_value]]
+      user_segment_id, custom_object_fields, conditions, actions], audit*.events: [value, previous_value]]
 
   # Here a result has no id, and its `url` is the page itself.
   - id: unified-search
