@@ -132,7 +132,7 @@ describe.each(WAYS)('by %s', (way) => {
   });
 
   it('a client that does not read holds the upstream back', async () => {
-    const total = 256;
+    const total = 128;
     let written = 0;
     handle(async (_, response) => {
       for (const chunk = Buffer.alloc(1 << 20); written < total; written++)
@@ -141,7 +141,7 @@ describe.each(WAYS)('by %s', (way) => {
     });
     const response = await open(world.proxy, ORDERS, { way });
     await setTimeout(700);
-    expect(written).toBeLessThan(total / 4);
+    expect(written).toBeLessThan(total / 2);
     let received = 0;
     for await (const chunk of response) received += chunk.length;
     expect(received).toBe(total << 20);

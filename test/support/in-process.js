@@ -9,7 +9,17 @@ import { finished } from 'node:stream/promises';
 const standIns = new AsyncLocalStorage();
 const { stdout, stderr } = Object.getOwnPropertyDescriptors(real);
 
+/** The thread that counts savings ends after two idle seconds, and each new one loads the tokenizer again. */
+async function keepCounting() {
+  const { countTokensOf } = await import('../../dist/engine/jobs.js');
+  setInterval(() => countTokensOf([], { timeoutMs: 60_000 }).catch(() => {}), 500).unref();
+}
+
+let installed = false;
+
 function install() {
+  installed = true;
+  void keepCounting();
   const lookUp = (get) => ({ get, configurable: true });
   Object.defineProperties(globalThis, { process: lookUp(() => standIns.getStore() ?? real) });
   // Commander imports the real one.
@@ -21,7 +31,7 @@ function install() {
 
 /** What `spawn` would give for this command line: its three streams, `kill`, and the events `exit` and `close`. */
 export function spawnInProcess(argv, env) {
-  install();
+  if (!installed) install();
   const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
   let exit;
   const exited = new Promise((resolve) => {

@@ -253,11 +253,13 @@ describe('heavy work', () => {
   const ENDLESS = 'def f: f; f';
 
   it('is stopped by its deadline', async () => {
-    const tools = await sidecar(['--work-timeout', '3s']);
+    const env = { PRUNEWIRE_HOME: folderWith() };
+    // Both use this process's workers, so the second shows that the next job gets one.
+    const [hasty, tools] = [await sidecar(['--work-timeout', '500ms'], { env }), await sidecar([], { env })];
     const handle = handleIn((await tools.call('compress', { input: orders() })).text);
-    expect((await tools.call('expand', { handle, jq: ENDLESS })).text).toMatch(/stopped/);
+    expect((await hasty.call('expand', { handle, jq: ENDLESS })).text).toMatch(/stopped/);
     expect((await tools.call('expand', { handle, jq: '.[' })).text).toMatch(/jq: .*syntax error/);
-    await tools.close();
+    await Promise.all([hasty.close(), tools.close()]);
   });
 
   it('is stopped by cancellation, which frees its thread', async () => {
