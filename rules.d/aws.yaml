@@ -4,25 +4,36 @@ version: 1
 name: aws
 openTls: false
 
+# An update takes back what `describe` printed, and policies, tags and other services take ids and ARNs. So those stay,
+# and a setting goes only at the default that the service's reference gives it.
 shapes:
   # An interface's own addresses are also the first of its `PrivateIpAddresses`, whose `PrivateIpAddress` stays.
-  interface: [PrivateIpAddresses: [PrivateDnsName, Association: [IpOwnerId, PublicDnsName]], Operator,
-    Attachment: [AttachTime, NetworkCardIndex, InstanceOwnerId], Association: [IpOwnerId, PublicDnsName]]
-  # `MetadataOptions.HttpTokens` stays, since audits look for it.
-  instance: [AmiLaunchIndex, ClientToken, Hypervisor, EnaSupport, VirtualizationType, UsageOperation*, State.Code,
-    CapacityReservationSpecification, HibernationOptions, EnclaveOptions, PrivateDnsNameOptions, MaintenanceOptions,
-    NetworkPerformanceOptions, "*BootMode", Operator, MetadataOptions: [State, HttpProtocolIpv6, InstanceMetadataTags],
-    BlockDeviceMappings.Ebs: [AttachTime, Status], RootDeviceType, IamInstanceProfile.Id, Placement.AvailabilityZoneId]
-  # The subnet group is the same for every database in it, and `describe-db-subnet-groups` has the rest.
-  database: [DBSubnetGroup: [DBSubnetGroupDescription, SubnetGroupStatus, Subnets],
-    Endpoint.HostedZoneId, HostedZoneId, DbInstancePort, OptionGroupMemberships, LicenseModel, CopyTagsToSnapshot,
-    EnhancedMonitoringResourceArn, PerformanceInsightsKMSKeyId, CustomerOwnedIpEnabled, ActivityStreamStatus,
-    BackupTarget, DedicatedLogVolume, IsStorageConfigUpgradeAvailable, MonitoringRoleArn, CrossAccountClone,
-    CertificateDetails.CAIdentifier, PerformanceInsightsRetentionPeriod, DatabaseInsightsMode, EngineLifecycleSupport]
-  function: [CodeSha256, RevisionId, SnapStart.OptimizationStatus, RuntimeVersionConfig]
-  # What a snapshot remembers of its source, and nobody picks a snapshot by.
-  snapshot: [InstanceCreateTime, ClusterCreateTime, LicenseModel, ProcessorFeatures, SnapshotTarget, DedicatedLogVolume,
-    IAMDatabaseAuthenticationEnabled]
+  interface: [PrivateIpAddresses: [PrivateDnsName, Association: [IpOwnerId, PublicDnsName]], Attachment.AttachTime]
+  instance: [AmiLaunchIndex, ClientToken, Hypervisor, UsageOperationUpdateTime, State.Code,
+    BlockDeviceMappings.Ebs.AttachTime, NetworkInterfaces.<interface>]
+
+defaults:
+  unmanaged: { Operator.Managed: false, Operator.HiddenByDefault: false }
+  interface: [<unmanaged>, { Attachment.NetworkCardIndex: 0, InterfaceType: interface }]
+  dns-names: { HostnameType: ip-name, EnableResourceNameDnsARecord: false, EnableResourceNameDnsAAAARecord: false }
+  machine: { UsageOperation: RunInstances, VirtualizationType: hvm, RootDeviceType: ebs }
+  # `MetadataOptions.HttpTokens` has no one default.
+  instance: [<unmanaged>, <machine>, NetworkInterfaces.<interface>, PrivateDnsNameOptions.<dns-names>,
+    { CapacityReservationSpecification: { CapacityReservationPreference: open },
+      HibernationOptions: { Configured: false }, EnclaveOptions: { Enabled: false },
+      MaintenanceOptions.AutoRecovery: default, MaintenanceOptions.RebootMigration: default,
+      NetworkPerformanceOptions: { BandwidthWeighting: default }, MetadataOptions.State: applied,
+      MetadataOptions.HttpProtocolIpv6: disabled, MetadataOptions.InstanceMetadataTags: disabled,
+      BlockDeviceMappings.Ebs.Status: attached }]
+  database: { DbInstancePort: 0, CopyTagsToSnapshot: false, CustomerOwnedIpEnabled: false,
+    ActivityStreamStatus: stopped, BackupTarget: region, SnapshotTarget: region, DedicatedLogVolume: false,
+    IsStorageConfigUpgradeAvailable: false, CrossAccountClone: false, PerformanceInsightsRetentionPeriod: 7,
+    DatabaseInsightsMode: standard, DBSubnetGroup.SubnetGroupStatus: Complete,
+    DBSubnetGroup.Subnets.SubnetStatus: Active, DBSubnetGroup.Subnets.SubnetOutpost: {} }
+  function: { Description: "", SnapStart: { ApplyOn: None, OptimizationStatus: "Off" }, EphemeralStorage: { Size: 512 },
+    TracingConfig: { Mode: PassThrough } }
+  distribution: { SmoothStreaming: false, GrpcConfig: { Enabled: false }, OriginShield: { Enabled: false },
+    OriginReadTimeout: 30, OriginKeepaliveTimeout: 5, ConnectionAttempts: 3, ConnectionTimeout: 10 }
 
 rules:
   - id: ec2
@@ -39,27 +50,19 @@ rules:
         - { Vpcs.VpcId: vpc-*, Vpcs.DhcpOptionsId: "*" }
         - { InstanceTypes.VCpuInfo: "*", InstanceTypes.MemoryInfo: "*" }
     drop:
-      - Reservations: [ReservationId, RequesterId, Instances.<instance>]
+      - Reservations.Instances: <instance>
         NetworkInterfaces: <interface>
-        Images: [ImageLocation, ImageType, Hypervisor, EnaSupport, SriovNetSupport, UsageOperation,
-          BlockDeviceMappings.VirtualName]
-        # These ARNs are made from the id beside them, and no EC2 command takes one.
-        Subnets: [SubnetArn, PrivateDnsNameOptionsOnLaunch, MapCustomerOwnedIpOnLaunch]
-        SecurityGroups: SecurityGroupArn
-        Volumes: [Operator, Attachments.VolumeId]
+        Images: [ImageLocation, Hypervisor]
+        Volumes: Attachments.VolumeId
         RouteTables: Associations.RouteTableId
-        Vpcs: "*AssociationSet.AssociationId"
-        InstanceTypes: [SupportedRootDeviceTypes, SupportedVirtualizationTypes, PlacementGroupInfo,
-          VCpuInfo: [ValidCores, ValidThreadsPerCore], NetworkInfo.NetworkCards, NitroTpmInfo]
-    # `describe-network-interfaces` has the rest.
-    narrow:
-      Reservations.Instances.NetworkInterfaces: [NetworkInterfaceId, PrivateIpAddress, Association.PublicIp,
-        Ipv6Addresses]
-    dropNull: "**"
-    dropEmpty: [Reservations: [Groups, Instances: [ProductCodes, NetworkInterfaces.Ipv6Addresses]],
-      NetworkInterfaces.Ipv6Addresses, RouteTables.PropagatingVgws, Subnets.Ipv6CidrBlockAssociationSet,
+        InstanceTypes: [SupportedRootDeviceTypes, SupportedVirtualizationTypes, NitroTpmInfo]
+    dropDefault: [Reservations.Instances.<instance>, NetworkInterfaces.<interface>, Volumes.<unmanaged>,
+      Images.<machine>, Subnets.PrivateDnsNameOptionsOnLaunch.<dns-names>,
+      { Images.ImageType: machine, Subnets.MapCustomerOwnedIpOnLaunch: false }]
+    dropEmpty: [Reservations: [Groups, Instances: [ProductCodes, Operator, MaintenanceOptions, PrivateDnsNameOptions,
+      NetworkInterfaces: [Ipv6Addresses, Operator]]], NetworkInterfaces: [Ipv6Addresses, Operator], Volumes.Operator,
+      RouteTables.PropagatingVgws, Subnets: [Ipv6CidrBlockAssociationSet, PrivateDnsNameOptionsOnLaunch],
       SecurityGroups.IpPermissions*: [Ipv6Ranges, PrefixListIds, UserIdGroupPairs]]
-    except: ["**": [Tags, TagSet]]
 
   - id: databases
     level: lean
@@ -72,16 +75,14 @@ rules:
         - { DBSnapshots.DBSnapshotArn: "arn:*" }
         - { DBClusterSnapshots.DBClusterSnapshotArn: "arn:*" }
         - { Clusters.ClusterIdentifier: "*", Clusters.NodeType: "*" }
-    drop: [DBInstances.<database>, DBClusters.<database>, DBEngineVersions.ValidUpgradeTarget: [Engine, Description],
-      CacheClusters.ClientDownloadLandingPage, DB*Snapshots.<snapshot>,
-      Clusters: [ClusterPublicKey, AquaConfiguration, ClusterRevisionNumber]]
-    dropNull: "**"
-    except: ["*": [Tags, TagList]]
-    dropEmpty: [DB*: [DBSecurityGroups, DomainMemberships, AssociatedRoles],
+    drop: [DBEngineVersions.ValidUpgradeTarget.Description, CacheClusters.ClientDownloadLandingPage,
+      Clusters.AquaConfiguration]
+    dropDefault: DB*.<database>
+    dropEmpty: [DB*: [DBSecurityGroups, DomainMemberships, AssociatedRoles, ProcessorFeatures],
       Clusters: [ClusterSecurityGroups, DeferredMaintenanceWindows],
       CacheClusters: [CacheSecurityGroups, LogDeliveryConfigurations, CacheParameterGroup.CacheNodeIdsToReboot]]
 
-  # `Code.Location` stays: it is the only way to the function's code.
+  # `Code.Location` is the only way to the function's code, and an update takes `RevisionId` and `CodeSha256`.
   - id: lambda
     level: lean
     match:
@@ -89,12 +90,10 @@ rules:
         - { Functions.FunctionArn: "arn:*" }
         - { Versions.FunctionArn: "arn:*" }
         - { Configuration.FunctionArn: "arn:*" }
-    drop: [Functions.<function>, Versions.RevisionId,
-      Configuration: [RuntimeVersionConfig, SnapStart.OptimizationStatus]]
-    dropEmpty: ["*": [Description, VpcConfig.*]]
+    dropDefault: [Functions.<function>, Versions.<function>, Configuration.<function>]
 
-  # A service's events say why a deployment fails, so they stay. `requiresAttributes` and `attributes` are the
-  # abilities of the ECS agent.
+  # A service's events say why a deployment fails, so they stay. `requiresAttributes` and `compatibilities` are
+  # worked out from a task definition, and refused in a new one.
   - id: containers
     level: lean
     match:
@@ -103,13 +102,11 @@ rules:
         - { tasks.taskArn: "arn:*:ecs:*" }
         - { taskDefinition.taskDefinitionArn: "arn:*" }
         - { cluster.arn: "arn:*:eks:*" }
-    drop: [services.events.id, taskDefinition: [requiresAttributes, compatibilities], cluster.certificateAuthority.data,
-      tasks: [attributes, version, connectivityAt, pullSt*At, attachments.id, containers: [containerArn, taskArn,
-      runtimeId, networkInterfaces.attachmentId]],
-      services.deployments: [networkConfiguration, platformFamily]]
+    drop: [services.events.id, taskDefinition: [requiresAttributes, compatibilities],
+      tasks: [version, connectivityAt, containers.taskArn]]
     dropEmpty: taskDefinition.containerDefinitions.*
 
-  # `StateReasonData` is `StateReason` again, as JSON in a string. The ARNs are made from the names beside them.
+  # `StateReasonData` is `StateReason` again, as JSON in a string.
   - id: cloudwatch
     level: lean
     match:
@@ -118,16 +115,15 @@ rules:
         - { logGroups.arn: "arn:*" }
         - { logStreams.arn: "arn:*" }
         - { events.ingestionTime: "*", events.message: "*" }
-    drop: ["*Alarms": [StateReasonData, AlarmConfigurationUpdatedTimestamp], logGroups.logGroupArn,
-      logStreams: [arn, uploadSequenceToken, lastIngestionTime], events: [ingestionTime, eventId]]
+    drop: ["*Alarms": StateReasonData, logStreams: [uploadSequenceToken, lastIngestionTime],
+      events: [ingestionTime, eventId]]
 
-  # Every event repeats the stack's ARN, and holds the resource's whole definition as JSON in a string.
+  # `ResourceProperties` stays: it holds the value that a failed step was refused for.
   - id: stack-events
     level: lean
     match:
       shape: { StackEvents.StackId: "arn:*" }
-    drop: [StackEvents: [StackId, EventId, ResourceProperties, ClientRequestToken]]
-    dropNull: "**"
+    drop: StackEvents.EventId
 
   - id: auto-scaling
     level: lean
@@ -136,37 +132,33 @@ rules:
         - { AutoScalingGroups.AutoScalingGroupARN: "arn:*" }
         - { LaunchConfigurations.LaunchConfigurationARN: "arn:*" }
     dropNull: LaunchConfigurations.*
-    # Commands take a launch configuration by its name.
-    drop: [LaunchConfigurations.LaunchConfigurationARN, AutoScalingGroups: [ServiceLinkedRoleARN,
-      EnabledMetrics, Tags: [ResourceId, ResourceType], SuspendedProcesses.SuspensionReason,
-      Instances.LaunchTemplate.LaunchTemplateId]]
+    dropDefault: { AutoScalingGroups.EnabledMetrics.Granularity: 1Minute }
     dropEmpty: [AutoScalingGroups: [LoadBalancerNames, TrafficSources, SuspendedProcesses]]
 
-  # Every list comes with its own length, and each cache behaviour with its unused settings.
+  # An update needs each list's `Quantity`. A certificate is given twice, the second time under its old names.
   - id: cloudfront
     level: lean
     match:
       shape: { DistributionList.Items.ARN: "arn:*" }
-    drop: [DistributionList.Items.**: [Quantity, SmoothStreaming, CachedMethods, GrpcConfig, Origin*Timeout,
-      Connection*, AliasICPRecordals, ViewerCertificate: [Certificate, CertificateSource]]]
-    dropEmpty: DistributionList.Items.**
+    drop: [DistributionList.Items.ViewerCertificate: [Certificate, CertificateSource]]
+    dropDefault: DistributionList.Items.**.<distribution>
 
-  # An owner's id is 64 hex digits, repeated on every object.
   - id: s3-objects
     level: lean
     match:
       shape: { Contents.Key: "*", Contents.ETag: "*", Contents.StorageClass: "*" }
-    drop: [Contents: [Owner.ID, ChecksumAlgorithm, ChecksumType]]
+    drop: [Contents: [ChecksumAlgorithm, ChecksumType]]
 
-  # `ProductFields` and `FindingProviderFields` say the finding's own fields again.
+  # These `ProductFields` say the finding's own fields again, and `WorkflowState` is the old form of `Workflow`.
   - id: findings
     level: lean
     match:
       shape: { Findings.ProductArn: "arn:*:securityhub:*" }
-    drop: [Findings: [SchemaVersion, FindingProviderFields, ProductFields.aws/securityhub/*, WorkflowState,
-      Resources.Partition, Vulnerabilities.ReferenceUrls]]
+    drop: [Findings: [WorkflowState, Vulnerabilities.ReferenceUrls,
+      ProductFields: [aws/securityhub/FindingId, aws/securityhub/ProductName, aws/securityhub/CompanyName]]]
+    dropDefault: { Findings.Resources.Partition: aws }
 
-  # Commands take a name or an ARN, and the ARN holds the path. `get-role` and its kin keep the unique id.
+  # Policies and logs name a role by its `RoleId`.
   - id: iam
     level: lean
     match:
@@ -175,9 +167,10 @@ rules:
         - { Policies.Arn: "arn:*:iam:*" }
         - { InstanceProfiles.Arn: "arn:*:iam:*" }
         - { RoleDetailList.Arn: "arn:*:iam:*" }
-    drop: [Role*: [RoleId, Path], Policies: [PolicyId, Path], InstanceProfiles: [InstanceProfileId, Path]]
-    dropNull: "*.Description"
-    narrow: { InstanceProfiles.Roles: [RoleName, Arn], RoleDetailList.InstanceProfileList: [InstanceProfileName, Arn] }
+    dropDefault: { "*.Path": /, "*.Description": "" }
+    narrow:
+      InstanceProfiles.Roles: [RoleName, RoleId, Arn]
+      RoleDetailList.InstanceProfileList: [InstanceProfileName, InstanceProfileId, Arn]
 
   # `CanonicalHostedZoneName` is `DNSName` again. The zone's id stays, since an alias record needs it.
   - id: load-balancers
@@ -190,12 +183,10 @@ rules:
     dropEmpty: [LoadBalancers.AvailabilityZones.LoadBalancerAddresses,
       LoadBalancerDescriptions: [Policies, Policies.*, BackendServerDescriptions, ListenerDescriptions.PolicyNames]]
 
-  # Each ARN that goes is the account, the region and the name or id beside it, which commands take instead.
   - id: named-resources
     level: lean
     match:
       shape:
         - { Aliases.AliasArn: "arn:*:kms:*" }
         - { FileSystems.FileSystemArn: "arn:*:elasticfilesystem:*" }
-    drop: [Aliases.AliasArn, FileSystems: [FileSystemArn, CreationToken, SizeInBytes.Timestamp]]
-    dropNull: "*.*"
+    drop: [Aliases.CreationDate, FileSystems: [CreationToken, SizeInBytes.Timestamp]]

@@ -1,10 +1,11 @@
-# Azure DevOps, with Azure DevOps Server and the output of `az repos`, `az boards` and `az pipelines` by shape.
+# Azure DevOps, with Azure DevOps Server and the output of `az repos`, `az boards` and `az pipelines`.
 # https://learn.microsoft.com/rest/api/azure/devops/
 version: 1
 name: azure-devops
 # The site shares these hosts, so every rule is scoped to /_apis.
 hosts: [dev.azure.com, "*.dev.azure.com", "*.visualstudio.com"]
 openTls: false
+namedBy: { words: [az, ado, devops], paths: /**/_apis/** }
 
 shapes:
   pictures: ["**": [imageUrl, _links.avatar, _links.badge]]
@@ -20,6 +21,9 @@ shapes:
   # The service's bookkeeping, and the parts of `System.AreaPath` and `System.IterationPath`.
   derived-fields: ['System\.Authorized*', 'System\.RevisedDate', 'System\.Watermark', 'System\.PersonId',
     'System\.*Level*', 'System\.NodeName', 'WEF_*_System\.ExtensionMarker']
+
+defaults:
+  settings: { appendCommitMessageToRunName: true, repository.isInMaintenance: false }
 
 rules:
   - id: noise
@@ -73,25 +77,26 @@ rules:
         /**/_apis/projects/**, /**/_apis/teams/**, /**/_apis/*elease/**, /**/_apis/test*/**, /**/_apis/policy/**,
         /**/_apis/*raph/**, /**/_apis/wiki/**]
       shape: *devops
-    drop: [<chaff>, artifactId, value.artifactId, "**": [uri, mergeId, codeReviewId, supportsIterations, plans,
-      orchestrationPlan, lastChangedBy, appendCommitMessageToRunName, logsContainerUrl, webAccessUri, releaseNameFormat,
-      xmlForm, buildNumberRevision, properties.*.$type, definitionReference.artifactSource*Url, changes.item.commitId,
-      repository: [remoteUrl, sshUrl, size, isInMaintenance], fields.<derived-fields>], comments.renderedText,
-      records: [changeId, lastModified, queueId, log.type, task.id]]
+    # A link from a work item takes an `artifactId`, and a search for test runs a build's `uri`.
+    drop: [<chaff>, "**": [mergeId, codeReviewId, supportsIterations, plans, lastChangedBy,
+      logsContainerUrl, webAccessUri, xmlForm, buildNumberRevision, changes.item.commitId,
+      repository: [remoteUrl, sshUrl, size], fields.<derived-fields>], comments.renderedText,
+      records: [changeId, lastModified, queueId, log.type]]
+    dropDefault: [<settings>, value.<settings>]
     dropLinks: "**.url"
     # The command line prints every field of a type, so most are null.
     dropNull: ["*", "*.**"]
     dropEmpty: ["**": [properties, validationResults, usersLiked, variableGroups, triggerInfo, templateParameters]]
-    # A pipeline's repository may be anywhere, so its address stays.
-    except: [<untouched>, repository.url, continuationToken]
+    # A pipeline's repository may be anywhere, so its address stays. A definition is saved whole, with its steps.
+    except: [<untouched>, repository.url, value.repository.url, continuationToken, "**": [properties.*, process,
+      deployPhases, definitionReference, configuration, settings]]
     narrow:
       "**.project": <ref>
       "**.projectReference": <ref>
       "**.definition": [<ref>, path, revision]
-      "**.queue": <ref>
+      "**.queue": [<ref>, pool: [<ref>, isHosted]]
       "**.releaseDefinition": <ref>
       "**.lastMerge*Commit": commitId
-      "**.*DeployApprovals": [id, status, isAutomated, comments, approver, approvedBy, approvals, approvalOptions]
 
   - <<: *resources
     id: queries

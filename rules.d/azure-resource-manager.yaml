@@ -4,118 +4,107 @@ name: azure-resource-manager
 hosts: [management.azure.com, "*.management.azure.com", management.usgovcloudapi.net, management.chinacloudapi.cn]
 openTls: false
 links: nextLink
+namedBy: { words: [az, azure] }
 
-# The API wraps a list in `value` and a resource's fields in `properties`. `az` does neither, so these paths start at
-# any depth.
+# A PUT replaces the whole resource, and a list gives whole resources, so only what is read-only goes. Each resource
+# keeps its `etag`, for `If-Match`. The API wraps a list in `value` and a resource's fields in `properties`. `az` does
+# neither.
 shapes:
   # Users choose these keys.
   user-content: ["**": [tags.*, parameters.*, outputs.*, template.*, definition.*, policyRule.*, metadata.*, settings.*,
-    appSettings.*]]
-  # A child's id is its parent's id and its own name. Subnets keep theirs, as other resources are created in them.
-  child: [id, type, resourceGroup]
-  network: [resourceGuid, securityRules.<child>, defaultSecurityRules: [<child>, description, properties.description],
-    ipConfigurations.type, internalDomainNameSuffix]
-  unused: ["*PortRanges", "*AddressPrefixes", ipTags, hostedWorkloads, tapConfigurations, appliedDnsServers, secrets]
-  compute: [publicKeys.keyData, linuxProfile.ssh, uniqueId, diskSizeBytes, vmAgent.extensionHandlers]
-  storage: [encryption.services.*: [lastEnabledTime, keyType], secondaryEndpoints]
-  # Every address that the app could ever move to, and the machinery that hosts it.
-  web: [possible*IpAddresses, customDomainVerificationId, webSpace, homeStamp, mdmId, ftpUsername, ftpsHostName,
-    repositorySiteName, eligibleLogCategories, siteProperties, storageRecoveryDefaultState, selfLink,
-    hostNameSslStates: [ipBasedSslState, hostType], isXenon, hyperV, adminEnabled, scmSiteAlsoStopped,
-    contentAvailabilityState, runtimeAvailabilityState]
-  # An AI account lists the rate limit of every route.
-  cognitive: [callRateLimit, internalId]
-  bookkeeping: [systemData: ["*ByType"]]
+    appSettings.*, environmentVariables.*]]
+  # The parts of a network resource repeat its etag, and their key says their type.
+  part: [etag, type]
+  part-etags: [securityRules.etag, defaultSecurityRules.etag, subnets.etag, ipConfigurations.etag, routes.etag,
+    frontendIPConfigurations.etag, backendAddressPools.etag, loadBalancingRules.etag, inboundNatRules.etag, probes.etag,
+    httpListeners.etag, requestRoutingRules.etag, virtualNetworkPeerings.etag]
+  # Nothing refers to a security rule by its id, which is the group's id and its own name.
+  network: [<part-etags>, resourceGuid, securityRules: [<part>, id], defaultSecurityRules: [<part>, id, description,
+    properties.description]]
   # A load balancer's rules name their front end, pool and probe, and each of those names the rules again.
-  backward-references: [frontend*.properties: ["*Rules", httpListeners], backend*.properties.*Rules,
-    probes.properties.*Rules, httpListeners.properties.*Rules]
-  # What a list leaves to the read of one resource, by kind of resource.
-  listed-machine: [vmId, osProfile: [linuxConfiguration, windowsConfiguration, allowExtensionOperations,
-    requireGuestProvisionSignal], diagnosticsProfile, storageProfile: ["*Disk*": [createOption, caching, vhd,
-    writeAcceleratorEnabled, toBeDetached, managedDisk.id]]]
-  listed-disk: [creationData: ["*mageReference", sourceUniqueId], supportedCapabilities]
-  listed-account: [keyCreationTime, encryption.services, primaryEndpoints: [dfs, web, queue, table, file]]
-  listed-site: [enabledHostNames, hostNameSslStates, outboundIpAddresses, containerSize, dailyMemoryTimeQuota,
-    redundancyMode, keyVaultReferenceIdentity]
-  listed-database: [currentSku, catalogCollation, defaultSecondaryLocation, databaseId, keysMetadata, failoverPolicies]
-  listed-cluster: [identityProfile, autoScalerProfile, azurePortalFQDN, linuxProfile, addonProfiles.*.identity,
-    networkProfile.loadBalancerProfile]
-  # A subnet names every address in it.
-  listed-network: [subnets.properties: [ipConfigurations, ipConfigurationProfiles]]
-  listed: [systemData, properties: [<listed-machine>, <listed-disk>, <listed-account>, <listed-site>, <listed-database>,
-    <listed-cluster>, <listed-network>, createdBy, updatedBy, updatedOn]]
+  rules: [loadBalancingRules, inboundNatRules, outboundRules]
+  backward-references: [frontendIPConfigurations: [<rules>, properties.<rules>],
+    backendAddressPools: [<rules>, properties.<rules>], probes: [<rules>, properties.<rules>]]
+  # The machinery that hosts a web app.
+  web: [webSpace, homeStamp, mdmId, repositorySiteName, eligibleLogCategories, storageRecoveryDefaultState, selfLink]
+  # An AI account lists the rate limit of every route.
+  own: [<network>, <backward-references>, <web>, diskSizeBytes, encryption.services.*.lastEnabledTime, callRateLimit]
+  resource: [properties.<own>, value.properties.<own>]
+  # A rule has either one range or a list of them.
+  unused: ["**": ["*PortRanges", "*AddressPrefixes", ipTags, hostedWorkloads, tapConfigurations, appliedDnsServers]]
   # `az` adds `resourceGroup` to every object that has an id, and so to every reference.
-  # `az network nsg rule list --include-default` has the default rules.
-  printed: ["*.**.resourceGroup", defaultSecurityRules, additionalProperties, "frontend*": ["*Rules", type],
-    "backend*": ["*Rules", type], probes: ["*Rules", type]]
-  # `claims` is the caller's token, and `caller` says who that is. `id` is `resourceId` and `eventDataId` again.
-  event: [claims, id, "*.localizedValue", channels, submissionTimestamp, tenantId, httpRequest.clientRequestId]
-  everywhere: ["**": [<network>, <compute>, <storage>, <web>, <cognitive>, <bookkeeping>], "*.**.etag"]
+  printed: ["**": [networkInterfaces.resourceGroup, managedDisk.resourceGroup, subnet*.resourceGroup,
+    publicI*Address.resourceGroup, networkSecurityGroup.resourceGroup, ipConfiguration*.resourceGroup,
+    "*ecurityRules.resourceGroup", routeTable.resourceGroup, virtualMachine.resourceGroup]]
+  # `claims` is the caller's token. `id` is `resourceId` and `eventDataId` again.
+  event: [claims, id, "*.localizedValue", channels, submissionTimestamp, tenantId]
+  caller: [claims: [appid, ipaddr, name, idtyp, xms_mirid, "*objectidentifier"]]
+
+defaults:
+  own: { isXenon: false, hyperV: false, scmSiteAlsoStopped: false, adminEnabled: true, contentAvailabilityState: Normal,
+    runtimeAvailabilityState: Normal, redundancyMode: None, dailyMemoryTimeQuota: 0,
+    encryption.services.*.keyType: Account, storageProfile.*Disk*.writeAcceleratorEnabled: false,
+    storageProfile.dataDisks.toBeDetached: false }
+  item: [properties.<own>, { properties.*: null, properties.siteConfig.*: null, systemData.*ByType: User }]
+  resource: [<item>, value.<item>]
+  # `az` prints every field of a type, so most are null.
+  printed: [<own>, { "**": null, additionalProperties: {}, systemData.*ByType: User }]
 
 rules:
-  # The etag of a single resource stays, for `If-Match`. Its children all repeat it.
   - id: noise
-    drop: properties.*.etag
-    except: <user-content>
+    drop: properties.<part-etags>
 
-  # `az … list` leaves the details to `az … show`.
+  # Azure gives every security group the same default rules. `az … show` keeps them.
   - id: command-line-list
-    level: lean
     match:
       shape: { id: /subscriptions/*, resourceGroup: "*" }
       list: true
-    drop: [<everywhere>, <printed>, <listed>, <listed-machine>, <listed-disk>, <listed-account>, <listed-site>,
-      <listed-database>, <listed-cluster>]
-    dropNull: "**"
-    dropEmpty: "**.<unused>"
-    except: <user-content>
+    <<: &printed
+      level: lean
+      drop: [<own>, <printed>]
+      dropEmpty: <unused>
+      dropDefault: <printed>
+      except: <user-content>
+    drop: [<own>, <printed>, defaultSecurityRules]
 
-  - id: command-line
-    level: lean
+  - <<: *printed
+    id: command-line
     match:
       shape: { id: /subscriptions/*, resourceGroup: "*" }
-    drop: [<everywhere>, <printed>]
-    dropNull: "**"
-    dropEmpty: "**.<unused>"
-    except: <user-content>
 
-  - id: resources
+  - &resources
+    id: resources
     level: lean
     match:
       path: /**
+      declared: true
       shape:
         - { id: /subscriptions/*, type: [Microsoft.*, microsoft.*] }
         - { value.id: /subscriptions/*, value.type: [Microsoft.*, microsoft.*] }
-    drop: [<everywhere>, value.<listed>, properties.<backward-references>]
-    dropNull: "**"
-    dropEmpty: "**.<unused>"
-    except: [<user-content>, nextLink]
-
-  # Azure gives every group the same six default rules. One group, read by its name, keeps them.
-  - id: security-groups
-    level: lean
-    match: { path: /**/providers/*.*etwork/networkSecurityGroups }
-    drop: [<everywhere>, value.properties: [defaultSecurityRules, flowLogs]]
-    dropEmpty: "**.<unused>"
+    drop: <resource>
+    dropEmpty: <unused>
+    dropDefault: <resource>
     except: <user-content>
 
-  # Each of these children has a name. Where one is referred to by its id alone, it lies deeper, and the id stays.
-  - id: network-lists
-    level: lean
+  # One group, read by its name, keeps its default rules.
+  - <<: *resources
+    id: security-groups
+    match: { path: /**/providers/*.*etwork/networkSecurityGroups }
+    drop: [<resource>, value.properties.defaultSecurityRules]
+
+  # These parts keep their ids, by which other resources refer to them.
+  - <<: *resources
+    id: network-lists
     match:
       path: [/**/providers/*.*etwork/networkInterfaces, /**/providers/*.*etwork/loadBalancers,
         /**/providers/*.*etwork/applicationGateways, /**/providers/*.*etwork/routeTables]
-    drop: [<everywhere>, value.properties: [ipConfigurations.<child>, frontend*.<child>, backend*.<child>,
-      "*Rules.<child>", probes.<child>, httpListeners.<child>, routes.<child>, <backward-references>]]
-    dropEmpty: "**.<unused>"
-    except: <user-content>
+    drop: [<resource>, value.properties: [ipConfigurations.<part>, frontend*.<part>, backend*.<part>, "*Rules.<part>",
+      probes.<part>, httpListeners.<part>, routes.<part>]]
 
-  # `endpoints` is the account's `endpoint` under sixty names.
-  - id: ai-accounts
-    level: lean
+  - <<: *resources
+    id: ai-accounts
     match: { path: /**/providers/Microsoft.CognitiveServices/accounts }
-    drop: [<everywhere>, value: [systemData, properties: [endpoints, capabilities]]]
-    except: <user-content>
+    drop: [<resource>, value.properties.internalId]
 
   # Each resource type lists its regions and every API version it had. One provider, read by its name, keeps them.
   - id: providers
@@ -136,24 +125,24 @@ rules:
   - id: deployments
     level: lean
     match: { path: /**/providers/Microsoft.Resources/deployments }
-    drop: [value.properties: [dependencies, providers, outputResources, validatedResources, templateHash]]
+    drop: [value.properties: [dependencies, providers, validatedResources, templateHash]]
     dropNull: value.properties.*
 
-  # One deployment keeps the ids of what it made. An operation's `id` is the deployment's and its own `operationId`.
+  # An operation's `id` is the deployment's and its own `operationId`.
   - id: deployment
     level: lean
     match:
       path: [/**/providers/Microsoft.Resources/deployments/:name, /**/deployments/:name/operations]
       shape: { id: "*/Microsoft.Resources/deployments/*", properties.mode: "*", properties.correlationId: "*" }
     expect: [properties.mode, value.operationId]
-    drop: [properties: [dependencies, providers, templateHash], value: [id, properties.trackingId]]
+    drop: [properties: [dependencies, providers, templateHash], value.id]
     dropNull: ["*", properties.*]
 
-  # A subscription can choose from thousands of built-in policies. One, read by its name, keeps its rule.
+  # A policy's rule and parameters are what its author wrote, and stay.
   - id: policies
     level: lean
     match: { path: /**/providers/Microsoft.Authorization/policy*Definitions }
-    drop: [value: [systemData, properties: [policyRule, parameters, policyDefinitions, policyDefinitionGroups]]]
+    dropDefault: { value.systemData.*ByType: User }
 
   - id: activity-log
     level: lean
@@ -161,12 +150,9 @@ rules:
       path: /**/eventtypes/management/values
       shape: { eventDataId: "*", eventTimestamp: "*", operationName.value: "*" }
     drop: [<event>, value.<event>]
-    dropNull: "**"
-    except: nextLink
+    except: [<caller>, value.<caller>]
 
-  # The query chose the columns, so only what lies inside `properties` is cut.
+  # The query chose every column.
   - id: resource-graph
     level: lean
     match: { method: POST, path: /providers/Microsoft.ResourceGraph/resources }
-    drop: data.properties.*.etag
-    dropNull: data.properties.**

@@ -1,9 +1,10 @@
-# Bitbucket Cloud, and Bitbucket Data Center by shape. https://developer.atlassian.com/cloud/bitbucket/rest/
+# Bitbucket Cloud, and Bitbucket Data Center. https://developer.atlassian.com/cloud/bitbucket/rest/
 # and https://developer.atlassian.com/server/bitbucket/rest/
 version: 1
 name: bitbucket
 hosts: [api.bitbucket.org]
 openTls: false
+namedBy: { paths: "/**/rest/api/**" }
 links: [next, previous]
 
 shapes:
@@ -13,12 +14,13 @@ shapes:
     snippets, source, statuses, steps, tags, vote, watch, watchers]
   # Text comes as `raw`, with `html` beside it.
   renderings: [rendered.*.html, summary.html, content.html]
-  # Writes name people by `uuid`. A commit's author is `raw`, with `user` where Bitbucket knows the address.
-  person: [display_name, nickname, username, slug, uuid, raw, user: [display_name, nickname, username]]
-  tip: [branch.name, commit.hash, repository.full_name]
+  # Writes name people by `uuid`, and mentions by `account_id`. A commit's author is `raw`, with `user` where Bitbucket
+  # knows the address.
+  person: [display_name, nickname, username, slug, uuid, account_id, raw, user: [display_name, nickname, username]]
+  tip: [branch: [name, "*merge_strateg*"], commit.hash, repository.full_name]
   commit-ref: [hash, date, message, author.raw, author.user.display_name]
   step: [setup_commands, teardown_commands, state: [type, "*.type"]]
-  server-person: [name, displayName, emailAddress]
+  server-person: [name, slug, displayName, emailAddress]
   server-tip: [id, displayId, latestCommit, repository: [slug, project.key]]
 
 rules:
@@ -58,7 +60,8 @@ rules:
     level: lean
     match: { path: /2.0/**, shape: *cloud }
     # `rendered` and `summary` repeat a title, a description or a message.
-    drop: ["**": [rendered, summary: [type, markup, html], content: [type, markup, html], state: [type, "*.type"]]]
+    drop: ["**": [rendered, summary: [type, html], content: [type, html], state: [type, "*.type"]]]
+    dropDefault: { content.markup: markdown, values.content.markup: markdown }
     dropEmpty: ["**": [links, closed_by, merge_commit, reason, edited_on, milestone, component, version, website]]
     # Users choose the keys of a report's data, and an issue's `changes` names fields with their old and new values.
     except: ["**": [variables, data, changes]]
@@ -120,8 +123,9 @@ rules:
         - { fromRef.latestCommit: "*", toRef.latestCommit: "*" }
         - { scmId: "*", slug: "*", project.key: "*" }
         - { displayId: "*", authorTimestamp: "*", author.name: "*" }
-    drop: ["**": [hierarchyId, statusMessage, permittedOperations, avatarUrl, path: [components, parent, name,
-      extension], srcPath: [components, parent, name, extension]]]
+    drop: ["**": [hierarchyId, permittedOperations, avatarUrl, path: [components, parent, name, extension],
+      srcPath: [components, parent, name, extension]]]
+    dropDefault: { statusMessage: Available, values.statusMessage: Available }
     except: "**.properties"
     narrow:
       "**.user": <server-person>

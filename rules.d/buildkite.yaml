@@ -5,14 +5,14 @@ hosts: [api.buildkite.com]
 openTls: false
 
 shapes:
-  noise: ["**": [avatar_url, badge_url, step.signature, steps.signature]]
+  noise: ["**": [avatar_url, badge_url, step.signature]]
   # Users choose the keys of these.
   untouched: ["**": [env, meta_data, matrix, fields, plugins]]
   # A job's log and artifacts are fetched by its `id`. An artifact's `download_url` stays.
-  chaff: [<noise>, "**": [graphql_id, builds_url, build_url, log_url, raw_log_url, artifacts_url, unblock_url,
+  chaff: [<noise>, "*.**.graphql_id", "**": [builds_url, build_url, log_url, raw_log_url, artifacts_url, unblock_url,
     cluster_url, cluster_queue_url, queues_url, default_queue_url, pipelines_url, agents_url, emojis_url]]
-  build: [<chaff>, url, scheduled_at, jobs: [created_at, scheduled_at, artifact_paths, script_path]]
-  person: [name, email]
+  build: [<chaff>, url, scheduled_at, jobs: [created_at, scheduled_at]]
+  person: [id, name, email]
 
 rules:
   - id: noise
@@ -40,14 +40,14 @@ rules:
     match: { path: /v2/**/builds/**/artifacts }
     drop: [url, dirname, glob_path, original_path]
 
-  # One pipeline is read for its steps and settings, and a list of them is not.
   - id: pipelines
     level: lean
     match: { path: /v2/organizations/:org/pipelines }
-    drop: [<chaff>, url, steps, configuration, env, "*_branch_builds*", allow_rebuilds]
-    dropNull: "*"
+    drop: [<chaff>, url]
+    dropNull: ["*", steps.*]
+    dropDefault: { skip_queued_branch_builds: false, cancel_running_branch_builds: false, allow_rebuilds: true }
+    except: <untouched>
     narrow:
-      provider: id
       created_by: <person>
       featured_build: [number, state, branch, message, web_url, finished_at]
 
@@ -59,17 +59,18 @@ rules:
       shape: { url: "https://api.buildkite.com/v2/*/builds/*", jobs: "*" }
     drop: <build>
     dropEmpty: ["*", jobs.*]
+    dropDefault: { jobs.priority: { number: 0 } }
     # Null while the build or the job runs.
     except: ["**": [env.*, meta_data.*, matrix.*], finished_at, jobs.exit_status]
     narrow:
       creator: <person>
       author: [<person>, username]
       pipeline: [id, slug, name, repository]
-      jobs.agent: name
+      jobs.agent: [id, name]
       jobs.unblocked_by: <person>
 
-  # A list says how each job ended. Where and when it ran is in the read of its build.
+  # How long a job waited for an agent is in the read of its build.
   - <<: *builds
     id: build-list
     match: { path: /v2/**/builds }
-    drop: [<build>, jobs: [agent, agent_query_rules, runnable_at, started_at, finished_at, priority]]
+    drop: [<build>, jobs.runnable_at]

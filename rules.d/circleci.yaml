@@ -29,11 +29,10 @@ rules:
       slack_*, heroku_*]
     except: <untouched>
 
-  # A list of projects is read for the state of each branch. One project's /settings has its flags.
   - id: projects
     level: lean
     match: { path: /api/v1*/projects }
-    drop: [feature_flags, scopes, branches.*: [pusher_logins, "*": [added_at, is_workflow_job, is_2_0_job]]]
+    drop: [scopes, branches.*: [pusher_logins, "*": [added_at, is_workflow_job, is_2_0_job]]]
     dropNull: "*"
 
   # Version 1.1. A step's `output_url` is the only handle on its log, and stays.
@@ -43,11 +42,11 @@ rules:
       path: [/api/v1*/project/**, /api/v1*/recent-builds]
       shape: { build_num: "*", build_url: "*", vcs_revision: "*", lifecycle: "*" }
     expect: lifecycle
-    # `all_commit_details` repeats the commit that the build's own fields describe, and `circle_yml` is a file of it.
-    drop: [all_commit_details*, circle_yml, committer_date, committer_email, author_date, usage_queued_at, compare,
-      node, owners, oss, platform, ssh_disabled, no_dependency_cache, is_first_green_build, vcs_type,
-      workflows: [upstream_concurrency_map, upstream_job_ids, workspace_id], picard.build_agent, previous,
-      steps.actions: [name, allocation_id, start_time, end_time, parallel, insignificant, source]]
+    # `circle_yml` is a file of the commit.
+    drop: [circle_yml, committer_date, author_date, usage_queued_at, compare, node, is_first_green_build,
+      workflows.upstream_concurrency_map, picard.build_agent, steps.actions: [allocation_id, start_time, end_time]]
+    dropDefault: { oss: false, no_dependency_cache: false, all_commit_details_truncated: false, platform: "2.0",
+      steps.actions.insignificant: false }
     dropNull: ["*", steps.actions.*]
     dropEmpty: [ssh_users, messages, context_ids, pull_requests, build_parameters]
     # Null while the build runs.

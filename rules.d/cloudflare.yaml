@@ -7,13 +7,17 @@ basePaths: /client/v4
 
 shapes:
   # `permissions` is what the caller may do with the zone.
-  zone: [permissions, tenant, tenant_unit, meta: [step, "*_quota", multiple_railguns_allowed, wildcard_proxiable],
-    plan: [id, currency, frequency, is_subscribed, can_subscribe, legacy_discount, externally_managed]]
-  # A record's name ends in the zone's, and the request named the zone.
-  record: [zone_id, zone_name, comment_modified_on, tags_modified_on, meta: [auto_added, source], locked, proxiable]
-  # A Pages deployment repeats its project's settings.
+  zone: [permissions, tenant, tenant_unit, meta: [step, multiple_railguns_allowed],
+    plan: [currency, frequency, is_subscribed, can_subscribe, legacy_discount]]
+  # A record's name ends in the zone's.
+  record: [zone_name, comment_modified_on, tags_modified_on]
+  # In a project, a deployment repeats the project's settings.
   deployment: [build_config, env_vars, source, project_id, kv_namespaces, compatibility_*, build_image_major_version,
     usage_model]
+
+defaults:
+  zone: { "*": null, meta.phishing_detected: false, plan.externally_managed: false }
+  record: { locked: false, meta.auto_added: false, meta.source: primary }
 
 rules:
   # What users stored.
@@ -26,8 +30,6 @@ rules:
   - id: resources
     level: lean
     drop: [result: [legacy_flags, account.legacy_flags, organizations.permissions, policies.permission_groups.meta]]
-    dropNull: result.**
-    except: [result: [value, metadata]]
 
   - id: zones
     level: lean
@@ -35,14 +37,13 @@ rules:
       path: /zones/:id
       shape: { result.name_servers: "*", result.development_mode: "*", success: "*" }
     drop: result.<zone>
-    dropNull: result.**
+    dropDefault: result.<zone>
 
-  # How a zone came to Cloudflare is in the read of that zone.
   - id: zone-list
     level: lean
     match: { path: /zones }
-    drop: [result: [<zone>, original_*, owner, meta, activated_on]]
-    dropNull: result.**
+    drop: [result: [<zone>, activated_on]]
+    dropDefault: result.<zone>
 
   - id: dns-record
     level: lean
@@ -50,6 +51,7 @@ rules:
       path: /zones/:id/dns_records/:record
       shape: { result.proxiable: "*", result.ttl: "*", success: "*" }
     drop: result.<record>
+    dropDefault: result.<record>
     dropEmpty: [result: [comment, settings, meta]]
 
   # When a record was first made is in the read of that record.
@@ -57,27 +59,25 @@ rules:
     level: lean
     match: { path: /zones/:id/dns_records }
     drop: [result: [<record>, created_on]]
+    dropDefault: result.<record>
     dropEmpty: [result: [comment, settings, meta]]
 
   # A role's name says what it allows, and /roles spells that out.
   - id: members
     level: lean
     match: { path: [/accounts/:id/members, /memberships] }
-    drop: [result: [permissions, roles: [permissions, description], policies.*_groups.meta,
-      account: [settings, legacy_flags]]]
-    dropNull: result.**
+    drop: [result: [roles: [permissions, description], policies.permission_groups.meta, account.legacy_flags]]
 
   - id: pages-projects
     level: lean
     match: { path: [/accounts/:id/pages/projects, /accounts/:id/pages/projects/:name] }
-    drop: [result: ["*_deployment": [<deployment>, stages], build_config.web_analytics_*, "*_script_name"]]
-    dropNull: result.**
+    drop: [result: ["*_deployment": [<deployment>, stages], "*_script_name"]]
 
+  # Here each deployment's settings stay: what changed between two is why one failed.
   - id: pages-deployments
     level: lean
     match: { path: /accounts/:id/pages/projects/:name/deployments }
-    drop: [result: [<deployment>, stages: [started_on, ended_on]]]
-    dropNull: result.**
+    drop: [result: [project_id, stages: [started_on, ended_on]]]
 
   # A list of certificates says whom each is for and when it ends. One read by its id keeps its PEM text.
   - id: certificates
@@ -89,16 +89,15 @@ rules:
     drop: [result: [certificate, csr, certificates, ssl: [custom_certificate, custom_key]]]
     dropNull: result.*
 
-  # A tunnel has four connections from each connector. /connections describes them.
+  # A connection's `uuid` is its `id` again.
   - id: tunnels
     level: lean
     match: { path: [/accounts/:id/cfd_tunnel, /accounts/:id/tunnels] }
-    drop: [result: [account_tag, connections: [id, uuid, opened_at]]]
-    dropNull: result.**
+    drop: [result: [account_tag, connections.uuid]]
+    dropNull: result.*
 
-  # These hashes name a script's content and its version. Requests name it by `id`.
   - id: workers
     level: lean
     match: { path: /accounts/:id/workers/scripts }
-    drop: [result: [etag, etag_bypass, deployment_id]]
-    dropNull: result.**
+    drop: result.etag_bypass
+    dropNull: result.*

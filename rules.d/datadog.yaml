@@ -11,15 +11,14 @@ links: [links: [next, prev]]
 
 shapes:
   pictures: [data.attributes: [icon, author.icon], included.attributes.icon]
-  paging: [meta, metadata, links]
   # `created_at` is `created` in milliseconds.
-  monitor: [org_id, created_at, creator.id, options: [locked, notify_audit, include_tags, new_host_delay]]
-  # How a widget is drawn, as against what it queries.
-  widget: [layout, definition: [title_size, title_align, show_legend, legend_*, show_title, background_color, font_size,
-    text_align, vertical_align, show_tick, tick_*, has_padding, autoscale, precision, "*yaxis", timeseries_background,
-    requests: [style, response_format, conditional_formats: [palette, custom_*_color]], widgets.<widget>]]
-  incident: [attributes: [field_analytics, creation_idempotency_key, "*_by_uuid", fields.*.type,
-    incident_type_uuid, "*_by.data.attributes": [uuid, icon]], relationships.user_defined_fields]
+  monitor: [org_id, created_at, creator.id]
+  # The relationships name the same people.
+  incident: [attributes: [field_analytics, creation_idempotency_key, "*_by_uuid", "*_by.data.attributes.icon"]]
+
+defaults:
+  monitor: { deleted: null, priority: null, restricted_roles: null, options.locked: false, options.notify_audit: false,
+    options.include_tags: true, options.new_host_delay: 300 }
 
 rules:
   - id: noise
@@ -29,22 +28,17 @@ rules:
   - id: resources
     level: lean
     match: { path: /api/** }
-    dropNull: "**"
     dropLinks: <pictures>
-    except: <paging>
 
-  # A role brings the ids of up to 300 permissions, and a list of users describes each one. /roles/:id/permissions
-  # names those of one role.
+  # A list of users describes each of their roles, with the ids of up to 300 permissions. A list of roles keeps those.
   - id: people
     level: lean
     match:
       path: [/api/v2/users, /api/v2/users/:id, /api/v2/roles, /api/v2/roles/:id/users, /api/v2/team]
       shape: { data.type: users, data.attributes.handle: "*", data.attributes.service_account: "*" }
-    drop: [data.relationships: [permissions, team_links, user_team_permissions]]
-    dropNull: "**"
+    drop: [data.relationships: [team_links, user_team_permissions]]
     dropLinks: <pictures>
-    narrow: { included: [id, type, attributes: [name, handle, email]] }
-    except: <paging>
+    narrow: { included: [id, type, attributes: [name, handle, email, disabled]] }
 
   - id: monitors
     level: lean
@@ -53,65 +47,51 @@ rules:
       shape: { overall_state: "*", query: "*", org_id: "*" }
     # A search counts its monitors by every tag. `all_tags` joins lists that stay.
     drop: [<monitor>, monitors.<monitor>, counts.tag, groups.all_tags]
-    dropNull: "**"
-    except: [<paging>, options.silenced]
+    dropDefault: [<monitor>, monitors.<monitor>]
 
-  # `gohai` is an inventory of the hardware, as JSON in a string.
+  # `gohai` is an inventory of the hardware, as JSON in a string. `agent_checks` holds their errors, and stays.
   - id: hosts
     level: lean
     match:
       path: /api/v1/hosts
       shape: { host_list.host_name: "*", total_matching: "*" }
-    drop: [host_list.meta: [gohai, agent_checks, "*V", install_method, logs_agent, network, host_id, timezones,
-      socket-*, agent_flavor]]
-    dropNull: host_list.**
+    drop: [host_list.meta: [gohai, install_method, host_id, timezones, socket-*, agent_flavor]]
 
+  # Saving replaces every widget and cell, and a colour may be all that says which value is bad.
   - id: dashboards
     level: lean
     match:
       path: [/api/v1/dashboard/:id, /api/v1/notebooks, /api/v1/notebooks/:id]
       shape: { widgets.definition: "*", layout_type: "*", author_handle: "*" }
-    drop: [widgets.<widget>, data.attributes: [author.icon, cells.attributes: [<widget>, graph_size]]]
-    dropNull: "**"
-    except: <paging>
+    dropLinks: <pictures>
 
-  # A result's total time stays. One result, read by its id, has the time of each phase.
   - id: synthetic-results
     level: lean
     match: { path: [/api/v1/synthetics/tests/:id/results, /api/v1/synthetics/tests/browser/:id/results] }
-    drop: [results.result: [timings: [dns, tcp, ssl, firstByte, download, redirect, wait], device: [height, width]]]
-    dropNull: "**"
+    drop: [results.result.device: [height, width]]
 
-  # What a test sends, and how it retries, is in the read of that test.
   - id: synthetic-tests
     level: lean
     match: { path: [/api/v1/synthetics/tests, /api/v1/synthetics/tests/search] }
     drop: tests.creator.handle
-    dropNull: "**"
-    narrow:
-      tests.config: [request: [method, url, host, port], assertions, steps.name]
-      tests.options: tick_every
 
   # A threshold's `*_display` is the number beside it, as text.
   - id: objectives
     level: lean
     match: { path: [/api/v1/slo, /api/v1/slo/:id] }
     drop: [data: [type_id, creator.handle, thresholds.*_display]]
-    dropNull: "**"
-    except: <paging>
 
-  # A rule's code, and the standards that it serves, are in the read of that rule.
+  # `defaultTags` are those that Datadog shipped the rule with, and `tags` those that it has.
   - id: detection-rules
     level: lean
     match: { path: /api/v2/security_monitoring/rules }
-    drop: [data: [defaultTags, options.complianceRuleOptions: [regoRule, complianceFrameworks]]]
-    dropNull: "**"
-    except: <paging>
+    drop: data.defaultTags
 
   - id: metrics
     level: lean
     match: { path: /api/v1/query }
-    drop: [resp_version, series: [query_index, unit: [id, plural, scale_factor]]]
+    drop: [resp_version, series.unit: [id, plural]]
+    dropDefault: { series.query_index: 0 }
     dropEmpty: [times, values, series: [attributes, aggr]]
 
   - id: incidents
@@ -122,20 +102,16 @@ rules:
     # A search returns its incidents three times over, and counts them by every person who ever touched one.
     drop: [data: [<incident>, relationships.incidents_relationship, attributes: [incidents.data.<incident>,
       facets: [created_by, last_modified_by, responder, commander]]]]
-    dropNull: "**"
-    narrow: { included: [id, type, attributes: [name, handle, email, title, attachment*]] }
-    except: <paging>
+    dropLinks: <pictures>
 
-  # What programs logged stays, nulls included. What goes is how Datadog came to keep and index it. A signal's
-  # `samples` are whole copies of the logs that raised it.
+  # What programs logged stays, nulls included. What goes is how Datadog came to keep and index it.
   - id: events
     level: lean
     match:
       path: [/api/v2/logs/events, /api/v2/spans/events, /api/v2/events, /api/v2/audit/events, /api/v2/rum/events,
         /api/v2/ci/*/events, /api/v2/security_monitoring/signals/**]
     drop: &indexing [meta: [request_id, elapsed], data.attributes: [resource_hash, ingestion_reason, retained_by,
-      single_span, attributes: [_dd, samples: [content, trackKey], workflow.high_cardinality, relatedLogsQueryUrl],
-      gated: [samples: [content, trackKey], relatedQuery.queries]]]
+      single_span, attributes: [samples.trackKey, relatedLogsQueryUrl], gated.samples.trackKey]]
 
   - id: searches
     level: lean

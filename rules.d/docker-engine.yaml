@@ -1,9 +1,11 @@
 # The Docker Engine API, and what `docker inspect` prints. https://docs.docker.com/reference/api/engine/
-# No hosts: the engine answers on a socket, under any name, and `localhost` is every other local server too. Its
-# documents are known by shape, with a URL or without.
+# No hosts: the engine answers on a socket, under any name, and `localhost` is every other local server too.
 version: 1
 name: docker-engine
 openTls: false
+namedBy:
+  words: [docker, podman, nerdctl]
+  paths: [/v1.*/**, /containers/**, /images/**, /networks/**, /services/**, /nodes/**, /tasks/**, /info]
 
 shapes:
   # Users choose these keys, and in some the key alone is the data, as in `"80/tcp": null`.
@@ -11,17 +13,27 @@ shapes:
     HostConfig: [PortBindings.*, Sysctls.*, Tmpfs.*, Annotations.*, LogConfig.Config.*], Spec.**.Labels.*]
   # Where the engine keeps a container's or an image's layers on its own disk.
   storage: [GraphDriver.Data, ResolvConfPath, HostnamePath, HostsPath, StaticDir, OCIConfigPath, "*PidFile"]
-  endpoint: [EndpointID, GlobalIPv6PrefixLen, GwPriority]
-  # Limits on memory, CPUs and processes stay, and so does all that widens what a container may do.
-  host-config: [MaskedPaths, ReadonlyPaths, ConsoleSize, Blkio*, IOMaximum*, CpuRealtime*, CpuCount, CpuPercent,
-    KernelMemory*, MemorySwappiness, DiskQuota, OomScoreAdj]
   # The gateway and the MAC address are given again for each network.
-  container: [<storage>, MountLabel, ProcessLabel, ExecDriver, ImageManifestDescriptor, HostConfig.<host-config>,
-    Config: [Attach*, StdinOnce, ArgsEscaped], NetworkSettings: [Sandbox*, HairpinMode, LinkLocalIPv6*,
-    GlobalIPv6PrefixLen, EndpointID, Gateway, IPPrefixLen, MacAddress, Networks.*: [<endpoint>, NetworkID]]]
-  # `PreviousSpec` is the whole service before its last update, and `Endpoint.Spec` is `Spec.EndpointSpec` again.
-  service: [PreviousSpec, Endpoint.Spec, Spec: [RollbackConfig, TaskTemplate: [ForceUpdate, Runtime,
-    Placement.Platforms, ContainerSpec: [Isolation, Configs: [ConfigID, File: [UID, GID, Mode]], Secrets.SecretID]]]]
+  container: [<storage>, ExecDriver, ImageManifestDescriptor, NetworkSettings: [Sandbox*, EndpointID, Gateway,
+    IPPrefixLen, MacAddress, Networks.*.EndpointID]]
+  # Lists that add something. An empty `MaskedPaths` or `ReadonlyPaths` takes a protection away, and stays.
+  additions: [Binds, Blkio*Device*, Cap*, Device*, Dns*, ExtraHosts, GroupAdd, Links, LogConfig.Config, PortBindings,
+    SecurityOpt, Ulimits, VolumesFrom]
+  # What the kernel supports. `Warnings` says more of any that is false.
+  support: [MemoryLimit, SwapLimit, KernelMemory*, CpuCfs*, CPUShares, CPUSet, PidsLimit, OomKillDisable, BridgeNf*]
+
+defaults:
+  host-config: { BlkioWeight: 0, IOMaximum*: 0, CpuRealtime*: 0, CpuCount: 0, CpuPercent: 0, KernelMemory*: 0,
+    DiskQuota: 0, OomScoreAdj: 0, ConsoleSize: [0, 0],
+    ReadonlyPaths: [/proc/bus, /proc/fs, /proc/irq, /proc/sys, /proc/sysrq-trigger],
+    MaskedPaths: [/proc/acpi, /proc/asound, /proc/interrupts, /proc/kcore, /proc/keys, /proc/latency_stats,
+      /proc/sched_debug, /proc/scsi, /proc/timer_list, /proc/timer_stats, /sys/devices/virtual/powercap,
+      /sys/firmware] }
+  config: { Attach*: false, StdinOnce: false, ArgsEscaped: false }
+  network: { GlobalIPv6PrefixLen: 0, LinkLocalIPv6PrefixLen: 0, GwPriority: 0, HairpinMode: false }
+  networks: [NetworkSettings.<network>, NetworkSettings.Networks.*.<network>]
+  task: { ForceUpdate: 0, Runtime: container, ContainerSpec.Isolation: default, ContainerSpec.DNSConfig: {},
+    ContainerSpec.Privileges.*: null, Placement: {}, Resources.*: {} }
 
 rules:
   - id: containers
@@ -30,17 +42,17 @@ rules:
       shape: { Id: "*", State.Running: "*", HostConfig: "*" }
     drop: <container>
     dropNull: "**"
-    dropEmpty: [HostConfig.*, HostConfig.LogConfig.Config]
+    dropEmpty: HostConfig.<additions>
+    dropDefault: [HostConfig.<host-config>, Config.<config>, <networks>]
     except: <user-maps>
 
-  # Inspecting a container gives the rest of its networks and mounts.
   - id: container-list
     level: lean
     match:
       shape: { Id: "*", Names: "*", Image: "*", Command: "*", Status: "*" }
-    drop: [ImageID, ImageManifestDescriptor, Mounts: [Driver, Mode, Propagation]]
+    drop: [ImageManifestDescriptor, NetworkSettings.Networks.*.EndpointID]
     dropNull: "**"
-    narrow: { NetworkSettings.Networks.*: [IPAddress, GlobalIPv6Address, Aliases] }
+    dropDefault: [<networks>, { Mounts.Driver: local, Mounts.Propagation: rprivate }]
     except: <user-maps>
 
   # `ContainerConfig` is the container in which the image's last layer was built. `RootFS` is a hash of each layer.
@@ -48,8 +60,8 @@ rules:
     level: lean
     match:
       shape: { Id: "*", RepoTags: "*", Size: "*" }
-    drop: [<storage>, Container, ContainerConfig, Config: [Attach*, StdinOnce, OpenStdin, Tty, Image], SharedSize,
-      Descriptor, ParentId, RootFS]
+    drop: [<storage>, Container, ContainerConfig, Config.Image, Descriptor, RootFS]
+    dropDefault: [Config.<config>, { Config.OpenStdin: false, Config.Tty: false, SharedSize: -1 }]
     dropNull: "**"
     except: [<user-maps>, RepoTags]
 
@@ -59,37 +71,35 @@ rules:
       shape: { Id: "*", IPAM.Driver: "*", Scope: "*" }
     drop: Containers.*.EndpointID
     dropNull: "**"
-    except: <user-maps>
+    except: [<user-maps>, IPAM.Options.*]
 
+  # An update sends the whole `Spec` back. `PreviousSpec` is what a rollback goes to by itself, and `Endpoint.Spec` is
+  # `Spec.EndpointSpec` again.
   - id: swarm
     level: lean
     match:
       shape: { ID: "*", Version.Index: "*", Spec: "*" }
-    drop: [<service>, Description: [TLSInfo, Engine.Plugins], TLSInfo]
-    dropNull: "**"
-    dropEmpty: [Spec.TaskTemplate: [Placement, Resources.*, ContainerSpec.DNSConfig]]
-    except: <user-maps>
+    drop: [PreviousSpec, Endpoint.Spec, Description.TLSInfo]
+    dropDefault: Spec.TaskTemplate.<task>
 
-  # A task's `Spec` is a copy of its service's template.
   - id: tasks
     level: lean
     match:
       shape: { ID: "*", Version.Index: "*", ServiceID: "*", DesiredState: "*" }
-    drop: [Version, Status.ContainerStatus.PID]
+    drop: Version
     dropEmpty: [Labels, Status.PortStatus]
-    narrow:
-      Spec: [ContainerSpec.Image, Placement.Constraints, Resources]
-      NetworksAttachments.Network: [ID, Spec.Name]
+    dropDefault: Spec.<task>
+    narrow: { NetworksAttachments.Network: [ID, Spec.Name] }
 
-  # The flags that go say what the kernel supports, and `Warnings` names any that it lacks.
   - id: info
     level: lean
     match:
       shape: { DockerRootDir: "*", ServerVersion: "*", NCPU: "*" }
-    drop: [Plugins, Runtimes.*.status, "*Commit", MemoryLimit, SwapLimit, KernelMemory*, CpuCfs*, CPUShares, CPUSet,
-      PidsLimit, OomKillDisable, BridgeNf*, NFd, NGoroutines, NEventsListener, ClientInfo.Plugins, InitSha1, InitPath,
-      Swarm.Cluster: [TLSInfo, Spec]]
-    dropNull: "**"
+    drop: [Plugins.Log, Runtimes.*.status, "*Commit", NFd, NGoroutines, NEventsListener, InitSha1, InitPath,
+      Swarm.Cluster.TLSInfo]
+    dropNull: "*"
+    dropDefault: { <support>: true }
+    narrow: { ClientInfo.Plugins: [Name, Version, Err] }
 
   # `precpu_stats` stays, since the share of CPU in use is worked out from the difference.
   - id: stats
@@ -99,4 +109,4 @@ rules:
     drop: ["*cpu_stats.cpu_usage.percpu_usage", memory_stats.stats, blkio_stats: [io_serviced_*, io_queue_*,
       io_*_time_*, io_time_*, io_merged_*, sectors_*]]
     dropEmpty: [blkio_stats.*, storage_stats]
-    except: [memory_stats.stats: [cache, rss, anon, file, "*inactive_file", swap]]
+    except: [memory_stats.stats: [cache, rss, anon, file, "*inactive_file", swap, shmem, "*pgmajfault"]]

@@ -20,7 +20,8 @@ rules:
     level: lean
     match: { path: [/v2/repositories/:namespace, /v2/namespaces/:namespace/repositories] }
     expect: results.pull_count
-    drop: [results: [media_types, status]]
+    drop: results.media_types
+    dropDefault: { results.status: 1 }
     dropEmpty: results.*
 
   - id: tags

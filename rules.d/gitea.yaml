@@ -1,10 +1,11 @@
-# Gitea and Forgejo, which share an API. Most servers are self-hosted, and known by shape.
+# Gitea and Forgejo, which share an API. Most servers are self-hosted.
 # https://docs.gitea.com/api/ and https://forgejo.org/docs/latest/user/api-usage/
 version: 1
 name: gitea
 # The site shares these hosts, so every rule is scoped to /api/v1.
 hosts: [gitea.com, codeberg.org, code.forgejo.org]
 openTls: false
+namedBy: { words: [forgejo, codeberg], paths: /api/v1/** }
 # The server puts no-transform on every response, whatever it holds.
 ignoreNoTransform: true
 
@@ -14,19 +15,20 @@ shapes:
   untouched: ["**": [config, inputs]]
   # A listed run's `event_payload` is the whole webhook that started it, as JSON in a string.
   chaff: [<noise>, "**": [diff_url, patch_url, git_url, issue_url, pull_request_url, zipball_url, original_author_id,
-    pin_order, hide_archive_links, commit: [url, tree], commit.verification.signer, tree.url, object.url],
-    workflow_runs.event_payload]
+    commit.url, tree.url, object.url], workflow_runs.event_payload]
   # `original_author` names who wrote an item that was migrated from elsewhere.
   unset: ["**": [assignee, milestone, due_date, ref, original_author, assets, pull_request, merged_by, merge_commit_sha,
-    requested_reviewers_teams, resolver, target, submodule_git_url, content, encoding, website, link, original_url,
+    requested_reviewers_teams, resolver, target, submodule_git_url, encoding, website, link, original_url,
     mirror_interval, repo_transfer, parent, added, removed, modified, effective_branch_protection_name]]
   # The same keys hold accounts and git identities.
   person: [login, name, date]
   identity: [<person>, email]
   issue-ref: [number, title, state, html_url, pull_request.merged, repository.full_name]
-  settings: [allow_*, default_allow_*, default_delete_*, default_*_style, has_*, ignore_whitespace_conflicts,
-    autodetect_manual_merge, internal_tracker, globally_editable_wiki, wiki_*, projects_mode, object_format_name,
-    permissions, mirror_updated, archived_at, release_counter]
+
+defaults:
+  # An empty file's `content` is "". The defaults of a repository's settings are the server's to choose.
+  any: { pin_order: 0, hide_archive_links: false, content: null }
+  repository: { archived_at: "1970-01-01T00:00:00Z", mirror_updated: "0001-01-01T00:00:00Z", object_format_name: sha1 }
 
 rules:
   - id: noise
@@ -63,6 +65,7 @@ rules:
     match: { path: /api/v1/**, shape: *gitea }
     drop: <chaff>
     dropEmpty: <unset>
+    dropDefault: <any>
     except: <untouched>
     narrow:
       "**.user": <person>
@@ -71,7 +74,9 @@ rules:
       "**.assignee*": <person>
       "**.requested_reviewers": <person>
       "**.merged_by": <person>
-      "**.resolve*": <person>
+      "**.resolver": <person>
+      "**.resolve_doer": <person>
+      "**.verification.signer": <identity>
       "**.*act*_user": <person>
       "**.trigger_user": <person>
       author: <person>
@@ -92,11 +97,10 @@ rules:
       "**.*_issue": <issue-ref>
       "**.assets": [id, name, size, download_count, browser_download_url]
 
-  # A list of repositories is not read for their settings.
   - <<: *any
     id: repositories
     match:
       path: [/api/v1/repos/search, /api/v1/**/repos, /api/v1/user*/**/starred, /api/v1/repos/:owner/:repo/forks]
       shape: *search
     expect: [clone_url, data.clone_url]
-    drop: [<chaff>, <settings>, data.<settings>]
+    dropDefault: [<repository>, data.<repository>]

@@ -5,6 +5,12 @@ name: github
 hosts: [api.github.com, "api.*.ghe.com"]
 # GitHub Enterprise Server, for a later layer that adds its host.
 basePaths: [/api/v3]
+# The client, and the tools of GitHub's MCP server.
+namedBy:
+  words: [gh, list_issues, search_issues, get_issue, issue_read, pull_request, pull_requests, list_commits, get_commit,
+    list_branches, list_tags, list_releases, get_latest_release, list_notifications, list_gists, workflow_run,
+    workflow_runs, workflow_jobs, search_repositories, search_code, search_users, get_file_contents]
+  paths: /api/v3/**
 # Where `Link` sends every page after the first, and where a renamed repository redirects to.
 pathAliases:
   /repositories/:id: /repos/:owner/:repo
@@ -68,23 +74,34 @@ shapes:
     pull_request: [html_url, merged_at], repository.full_name, head.ref, base.ref]
   pull-ref: [number, head.ref, base.ref]
   comment-ref: [id, body, html_url, user.login, created_at, state, path, line, diff_hunk, in_reply_to_id]
-  log-entry: [sha, author.login, commit: [message, author]]
+  log-entry: [sha, author.login, parents.sha, commit: [message, author]]
 
   # What goes from each kind of resource. `html_url` names the repository or issue that a dropped link led to.
   repository-chaff: [<templates>, git_url, forks, open_issues, watchers, master_branch]
-  listed-repository-chaff: [<repository-chaff>, owner, clone_url, ssh_url, size, watchers_count, network_count,
-    permissions, has_*, allow_*, "*merge*", use_squash_*, web_commit_signoff_required, pull_request_creation_policy,
-    security_and_analysis]
-  issue-chaff: [<renderings>, repository_url, performed_via_github_app]
+  listed-repository-chaff: [<repository-chaff>, ssh_url, watchers_count, network_count]
+  issue-chaff: [<renderings>, repository_url]
   file-chaff: [blob_url, raw_url, contents_url]
-  commit-chaff: [commit: [url, tree, comment_count]]
-  listed-commit-chaff: [<commit-chaff>, committer, parents, commit: [verification, committer.email]]
+  commit-chaff: [commit: [url, verification.verified_at]]
+  # `committer` is the account of `commit.committer`, which stays.
+  listed-commit-chaff: [<commit-chaff>, committer, commit.tree]
   entry-chaff: [_links, git_url, html_url]
-  release-chaff: [<renderings>, assets_url, tarball_url, zipball_url, updated_at, mentions_count,
-    assets: [uploader, created_at, updated_at]]
+  release-chaff: [<renderings>, assets_url, zipball_url, mentions_count, assets: [uploader, created_at]]
   run-chaff: [jobs_url, logs_url, check_suite_url, artifacts_url, cancel_url, rerun_url, previous_attempt_url,
     workflow_url, repository, head_repository_id]
-  check-chaff: [external_id, check_runs_url, repository, before, after]
+  check-chaff: [check_runs_url, repository, after]
+
+defaults:
+  # What a new repository has.
+  repository: { has_issues: true, has_projects: true, has_wiki: true, has_downloads: true, has_pull_requests: true,
+    has_pages: false, has_discussions: false, allow_squash_merge: true, allow_merge_commit: true,
+    allow_rebase_merge: true, allow_auto_merge: false, allow_update_branch: false, delete_branch_on_merge: false,
+    use_squash_pr_title_as_default: false, web_commit_signoff_required: false }
+  # A thumbs-down is an answer, so each count stays unless it is nought.
+  reactions: { reactions.+1: 0, reactions.-1: 0, reactions.laugh: 0, reactions.hooray: 0, reactions.confused: 0,
+    reactions.heart: 0, reactions.rocket: 0, reactions.eyes: 0 }
+  issue: [<reactions>, { sub_issues_summary: { total: 0, completed: 0, percent_completed: 0 },
+    issue_dependencies_summary: { blocked_by: 0, total_blocked_by: 0, blocking: 0, total_blocking: 0 } }]
+  commit: { commit.comment_count: 0 }
 
 rules:
   - id: noise
@@ -190,6 +207,7 @@ rules:
       drop: <chaff>
       dropLinks: <api-links>
       dropEmpty: <unset>
+      dropDefault: <reactions>
       except: <untouched>
       narrow: &embedded
         "**.user": <person>
@@ -253,13 +271,12 @@ rules:
         - { number: "*", title: "*", repository_url: *api }
         - { items.number: "*", items.title: "*", items.repository_url: *api }
     expect: [body, items.body]
-    drop: [<chaff>, <issue-chaff>, items: [<issue-chaff>, sub_issues_summary, issue_dependencies_summary]]
+    drop: [<chaff>, <issue-chaff>, items.<issue-chaff>]
+    dropDefault: [<issue>, items.<issue>]
     narrow:
       <<: *embedded
       # This is all that marks an issue as a pull request.
       "**.pull_request": [html_url, merged_at]
-      sub_issues_summary: [total, completed]
-      issue_dependencies_summary: [blocked_by, blocking]
 
   # Most writes to a project go through GraphQL, which takes node ids.
   - <<: *lean
@@ -279,9 +296,10 @@ rules:
     expect: [full_name, "*.full_name"]
     drop: [<chaff>, <listed-repository-chaff>, items.<listed-repository-chaff>, repositories.<listed-repository-chaff>,
       repo.<listed-repository-chaff>]
-    narrow: { <<: *embedded, "**.repository": <repository-ref> }
+    dropDefault: [<repository>, items.<repository>, repositories.<repository>, repo.<repository>]
+    narrow: { <<: *embedded, "**.repository": <repository-ref>, "**.owner": [login, type] }
 
-  # One repository is also read for its settings.
+  # One repository is read for its settings, so their defaults stay too.
   - <<: *lean
     id: repository
     match:
@@ -341,10 +359,10 @@ rules:
       shape:
         - { url: "https://*/repos/*/comments/*", author_association: "*" }
     expect: body
-    drop: &comment-chaff [<chaff>, <renderings>, issue_url, pull_request_url, original_commit_id,
-      performed_via_github_app]
-    dropEmpty: [start_*, original_start_line, minimized, pin]
-    narrow: &in-comments { user: [login, type], reactions: total_count, pin.pinned_by: login }
+    drop: &comment-chaff [<chaff>, <renderings>, issue_url, pull_request_url]
+    dropEmpty: [start_*, original_start_line, minimized, pin, performed_via_github_app]
+    narrow: &in-comments
+      { user: [login, type], reactions: total_count, pin.pinned_by: login, performed_via_github_app: slug }
 
   - <<: *lean
     id: reviews
@@ -362,7 +380,7 @@ rules:
       shape: { issue_url: *api, head.sha: "*", base.sha: "*" }
     expect: body
     drop: [<chaff>, <renderings>, issue_url]
-    narrow: { <<: *embedded, head: &tip [ref, sha, repo.full_name], base: *tip }
+    narrow: { <<: *embedded, head: [ref, sha, repo: [full_name, fork]], base: [ref, sha, repo.full_name] }
 
   - id: pull-files
     level: lean
@@ -381,6 +399,7 @@ rules:
         - { items.sha: "*", items.commit.message: "*", items.commit.url: *api }
     expect: [commit.message, items.commit.message]
     drop: [<chaff>, <listed-commit-chaff>, items.<listed-commit-chaff>]
+    dropDefault: [<commit>, items.<commit>]
 
   - <<: *lean
     id: commit
@@ -388,7 +407,9 @@ rules:
       path: /repos/:owner/:repo/commits/:ref/**
       shape: { sha: "*", commit.message: "*", commit.url: *api, files: "*" }
     expect: commit.message
-    drop: [<chaff>, <commit-chaff>, commit.verification.verified_at, files: [<file-chaff>, sha]]
+    # A write to a file takes its `sha`.
+    drop: [<chaff>, <commit-chaff>, files.<file-chaff>]
+    dropDefault: <commit>
     except: []
 
   - id: compare
@@ -397,7 +418,7 @@ rules:
       path: /repos/:owner/:repo/compare/**
       shape: { url: *api, merge_base_commit: "*", ahead_by: "*" }
     expect: ahead_by
-    drop: [permalink_url, diff_url, patch_url, files: [<file-chaff>, sha]]
+    drop: [permalink_url, diff_url, patch_url, files.<file-chaff>]
     narrow: { commits: <log-entry>, merge_base_commit: <log-entry>, base_commit: sha }
 
   - <<: *lean
@@ -408,7 +429,8 @@ rules:
       shape: { name: "*", commit.sha: "*", commit.url: *api }
     expect: commit.sha
     drop: [<chaff>, zipball_url]
-    narrow: { commit: <log-entry> }
+    # A new commit on the branch starts from its tree.
+    narrow: { commit: [<log-entry>, commit.tree.sha] }
 
   - id: contents
     level: lean
@@ -479,7 +501,7 @@ rules:
         - { check_suites.url: *api }
     expect: [head_sha, check_runs, check_suites]
     drop: [<chaff>, <check-chaff>, check_runs.<check-chaff>, check_suites.<check-chaff>]
-    dropEmpty: "**.output.*"
+    dropEmpty: ["**": [output.*, external_id]]
     narrow: *in-runs
 
   # A status's `url` is that of the whole list.
@@ -529,7 +551,8 @@ rules:
   - <<: *lean
     id: code-scanning-alerts
     match: { path: [/repos/:owner/:repo/code-scanning/alerts, /orgs/:org/code-scanning/alerts] }
-    drop: [<chaff>, instances_url, rule: [help, full_description], most_recent_instance.environment]
+    drop: [<chaff>, instances_url, rule: [help, full_description]]
+    dropDefault: { most_recent_instance.environment: "{}" }
     dropEmpty: [dismiss*, tool.guid]
     narrow: *anywhere
 
@@ -537,7 +560,8 @@ rules:
     id: events
     match: { path: *events, shape: *event }
     expect: payload
-    drop: [<chaff>, public, payload: [push_id, distinct_size, pusher_type, commits: [url, distinct, author.email]]]
+    drop: [<chaff>, payload: [push_id, distinct_size, commits: [url, author.email]]]
+    dropDefault: { public: true, payload.pusher_type: user, payload.commits.distinct: true }
     except: <user-content>
     narrow:
       <<: *embedded

@@ -3,6 +3,7 @@ version: 1
 name: gitlab
 # The site shares this host, so every rule is scoped to /api/v4.
 hosts: [gitlab.com]
+namedBy: { words: [glab, merge_request, merge_requests], paths: /api/v4/** }
 
 shapes:
   noise: ["**": [avatar_url, _links, detailed_status: [icon, favicon, illustration]]]
@@ -11,12 +12,13 @@ shapes:
     "*trailers.*", raw_metadata, details]]
 
   # The rest is for `lean`.
-  chaff: [<noise>, "**": [name_with_namespace, imported, imported_from, time_stats.human_*]]
+  chaff: [<noise>, "**": [name_with_namespace, time_stats.human_*]]
   # An empty `assignees` or `labels` stays, since "nobody has this" is an answer.
   unset: ["**": [assignee, milestone, closed_by, merged_by, merge_user, merge_commit_sha, squash_commit_sha,
     merge_error, merge_after, discussion_locked, due_date, weight, health_status, moved_to_id, epic, iteration,
     service_desk_reply_to, should_remove_source_branch, approvals_before_merge, first_deployed_to_production_at,
-    marked_for_deletion_*, attachment, "*trailers", public_email, "*pipeline.yaml_errors"]]
+    marked_for_deletion_*, attachment, "*trailers", public_email, "*pipeline.yaml_errors", time_stats,
+    commands_changes]]
   profile: [bio, location, skype, linkedin, twitter, discord, github, website_url, organization, job_title, pronouns,
     work_information, local_time, note, "*_minutes_limit"]
 
@@ -24,26 +26,37 @@ shapes:
   person: [id, username, can_merge]
   pipeline-ref: [id, project_id, status, ref, sha, web_url, yaml_errors]
   project-ref: [id, path_with_namespace, full_path, web_url]
-  commit-ref: [id, short_id, title, message, author_name, authored_date, committed_date]
+  commit-ref: [id, short_id, parent_ids, title, message, author_name, authored_date, committed_date]
 
-  # A project has over a hundred settings.
-  project-chaff: [tag_list, readme_url, description_html, creator_id, permissions, shared_with_groups, "*_access_level",
-    "*_enabled", "*_disabled", "*_template", ci_*, container_*, auto*, build_*, import_*, allow_*, only_*, merge_*,
-    mirror_*, repository_*, restrict_*, resolve_*, runner*, service_desk_*, squash_*, duo_*, spp_*, warn_*, show_*,
-    mr_default_*, resource_group_*, approvals_before_merge, can_create_merge_request_in, keep_latest_artifact,
-    public_jobs, max_artifacts_size, remove_source_branch_after_merge, suggestion_commit_message,
-    enforce_auth_checks_on_uploads, prevent_merge_without_jira_issue, external_authorization_classification_label]
-  listed-project-chaff: [<project-chaff>, ssh_url_to_repo, empty_repo]
+  # `tag_list` is the old name of `topics`, and `runners_token` a credential.
+  project-chaff: [tag_list, readme_url, description_html, can_create_merge_request_in, runners_token]
   # `web_url` says what the references do.
-  topic-chaff: [reference, references, subscribed, task_completion_status]
+  topic-chaff: [reference, references]
   # `type` repeats `issue_type` in capitals.
   issue-chaff: [<chaff>, <topic-chaff>, type, has_tasks, epic_iid]
   # `target_project_id` repeats `project_id`, and `allow_maintainer_to_push` repeats `allow_collaboration`.
   merge-request-chaff: [<chaff>, <topic-chaff>, target_project_id, allow_maintainer_to_push, prepared_at,
-    latest_build_*, first_contribution]
-  # What a list leaves to the read of one item: time tracking, and how a merge is to be made.
-  listed-topic: [time_stats, closed_by, discussion_locked, blocking_issues_count, squash, squash_on_merge,
-    "*_remove_source_branch", merge_when_pipeline_succeeds, allow_collaboration, approvals_before_merge]
+    latest_build_*]
+
+defaults:
+  # That someone is blocked explains why nothing happens.
+  person: { state: active, locked: false }
+  any: [author.<person>, assignees.<person>, reviewers.<person>, { imported: false, imported_from: none }]
+  # A project has over a hundred settings. Those whose default depends on the server are not named, and so stay.
+  project: { "*_access_level": enabled, issues_enabled: true, merge_requests_enabled: true, wiki_enabled: true,
+    jobs_enabled: true, snippets_enabled: true, lfs_enabled: true, packages_enabled: true, emails_enabled: true,
+    emails_disabled: false, request_access_enabled: true, public_jobs: true, keep_latest_artifact: true,
+    autoclose_referenced_issues: true, printing_merge_request_link_enabled: true, show_diff_preview_in_email: true,
+    allow_merge_on_skipped_pipeline: false, resolve_outdated_diff_discussions: false,
+    prevent_merge_without_jira_issue: false, approvals_before_merge: 0, mirror: false, empty_repo: false,
+    import_status: none, auto_cancel_pending_pipelines: enabled, auto_devops_deploy_strategy: continuous,
+    build_git_strategy: fetch, ci_default_git_depth: 20, ci_forward_deployment_enabled: true,
+    ci_forward_deployment_rollback_allowed: true, ci_separated_caches: true,
+    ci_push_repository_for_job_token_allowed: false, enforce_auth_checks_on_uploads: true,
+    warn_about_potentially_unwanted_characters: true }
+  topic: [<any>, { blocking_issues_count: 0, squash: false, squash_on_merge: false, allow_collaboration: false,
+    merge_when_pipeline_succeeds: false, first_contribution: false, time_stats.time_estimate: 0,
+    time_stats.total_time_spent: 0, task_completion_status: { count: 0, completed_count: 0 } }]
 
 rules:
   - id: noise
@@ -86,6 +99,7 @@ rules:
       level: lean
       drop: <chaff>
       dropEmpty: <unset>
+      dropDefault: <any>
       except: <untouched>
       narrow: &embedded
         "**.author": <person>
@@ -119,31 +133,29 @@ rules:
       path: [/api/v4/projects, /api/v4/groups/:id/projects/**, /api/v4/users/:id/*projects, /api/v4/projects/:id/forks,
         /api/v4/**/search]
     expect: path_with_namespace
-    drop: [<chaff>, <listed-project-chaff>]
+    drop: [<chaff>, <project-chaff>]
+    dropDefault: <project>
     dropEmpty: [<unset>, compliance_frameworks]
     narrow: &in-projects { <<: *embedded, license: [key, name] }
 
-  # One project is also read for its settings.
   - <<: *lean
     id: project
     match: { path: /api/v4/projects/:id, shape: *project }
     expect: path_with_namespace
     drop: [<chaff>, <project-chaff>]
-    except: [<untouched>, permissions, shared_with_groups, merge_method, merge_*_enabled, squash_option,
-      only_allow_merge_*, remove_source_branch_after_merge, ci_config_path, build_timeout, shared_runners_enabled,
-      issues_enabled, jobs_enabled, wiki_enabled, import_status, import_error, container_registry_image_prefix]
+    dropDefault: <project>
     narrow: *in-projects
 
   - <<: *lean
     id: group
     match: { path: /api/v4/groups/:id }
-    drop: [<chaff>, "*projects.<listed-project-chaff>"]
+    drop: [<chaff>, "*projects.<project-chaff>"]
+    dropDefault: "*projects.<project>"
     dropEmpty: [<unset>, "*projects.compliance_frameworks"]
 
   - <<: *lean
     id: users
     match: { path: [/api/v4/user, /api/v4/users, /api/v4/users/:id] }
-    drop: [<chaff>, theme_id, color_scheme_id]
     dropEmpty: [<unset>, <profile>]
 
   - <<: *lean
@@ -153,7 +165,8 @@ rules:
         /api/v4/*/:id/milestones/:milestone/issues, /api/v4/groups/:id/epics/:iid/issues,
         /api/v4/projects/:id/merge_requests/:iid/*_issues, /api/v4/**/search]
     expect: merge_requests_count
-    drop: [<issue-chaff>, <listed-topic>]
+    drop: <issue-chaff>
+    dropDefault: <topic>
 
   - <<: *lean
     id: issue
@@ -162,6 +175,7 @@ rules:
       shape: { iid: "*", project_id: "*", web_url: "*", merge_requests_count: "*" }
     expect: merge_requests_count
     drop: <issue-chaff>
+    dropDefault: <topic>
 
   - <<: *lean
     id: merge-requests
@@ -169,7 +183,8 @@ rules:
       path: [/api/v4/**/merge_requests, /api/v4/projects/:id/issues/:iid/related_merge_requests,
         /api/v4/projects/:id/issues/:iid/closed_by, /api/v4/**/search]
     expect: source_branch
-    drop: [<merge-request-chaff>, <listed-topic>]
+    drop: <merge-request-chaff>
+    dropDefault: <topic>
 
   - <<: *lean
     id: merge-request
@@ -178,6 +193,7 @@ rules:
       shape: { iid: "*", project_id: "*", web_url: "*", source_branch: "*" }
     expect: source_branch
     drop: <merge-request-chaff>
+    dropDefault: <topic>
 
   - <<: *lean
     id: notes
@@ -186,7 +202,8 @@ rules:
         /api/v4/projects/:id/repository/commits/:sha/discussions/**]
       shape: [*note, *discussion]
     expect: [noteable_type, individual_note]
-    drop: [<chaff>, "**": [noteable_*, project_id, updated_at, commands_changes]]
+    drop: [<chaff>, "**": [noteable_*, project_id, updated_at]]
+    dropDefault: [<any>, notes.<any>]
     dropEmpty: [<unset>, type, notes.type]
 
   - <<: *lean
@@ -196,7 +213,8 @@ rules:
         /api/v4/projects/:id/merge_requests/:iid/pipelines]
       shape: { before_sha: "*", yaml_errors: "*", detailed_status: "*", web_url: "*" }
     expect: sha
-    drop: [<chaff>, before_sha, committed_at]
+    drop: [<chaff>, committed_at]
+    dropDefault: { before_sha: "0000000000000000000000000000000000000000" }
 
   - <<: *lean
     id: jobs
@@ -205,8 +223,8 @@ rules:
         /api/v4/projects/:id/pipelines/:pipeline/bridges, /api/v4/runners/:id/jobs]
       shape: *job
     expect: stage
-    drop: [<chaff>, artifacts_file, runner_manager, artifacts.file_format, project.ci_job_token_scope_enabled,
-      pipeline: [ref, sha, web_url]]
+    drop: [<chaff>, artifacts_file, runner_manager, artifacts.file_format, pipeline: [ref, sha, web_url]]
+    dropDefault: { project.ci_job_token_scope_enabled: false }
     dropEmpty: [coverage, erased_at, project]
     narrow:
       <<: *embedded
@@ -221,7 +239,7 @@ rules:
       path: [/api/v4/projects/:id/repository/commits, /api/v4/projects/:id/merge_requests/:iid/commits,
         /api/v4/**/search]
     expect: short_id
-    drop: [<chaff>, created_at, committer_email, parent_ids]
+    drop: [<chaff>, created_at]
 
   - <<: *lean
     id: commit
@@ -229,7 +247,7 @@ rules:
       path: [/api/v4/projects/:id/repository/commits/:sha, /api/v4/projects/:id/repository/compare]
       shape: { short_id: "*", parent_ids: "*", authored_date: "*", committer_email: "*" }
     expect: [short_id, commits]
-    drop: [<chaff>, created_at, commits.created_at, committer_email]
+    drop: [<chaff>, created_at, commits.created_at]
     narrow: { <<: *embedded, commit: id, commits: <commit-ref> }
 
   - id: refs
@@ -242,7 +260,7 @@ rules:
     # `assets.sources` are four archives of the tag, at addresses that follow from its name.
     drop: [evidences, evidence_sha, commit_path, tag_path, assets: [sources, evidence_file_path]]
     narrow:
-      commit: [id, short_id, title, author_name, committed_date]
+      commit: [id, short_id, parent_ids, title, author_name, committed_date]
       author: <person>
       milestones: [id, title, state]
       _links: self

@@ -1,28 +1,17 @@
 # Grafana's HTTP API. https://grafana.com/docs/grafana/latest/developers/http_api/
-# Self-hosted servers are known by shape. No shape fits a dashboard's own JSON, which users keep in files.
+# No shape fits a dashboard's own JSON, which users keep in files.
 version: 1
 name: grafana
 hosts: ["*.grafana.net", "*.grafana.azure.com"]
 openTls: false
+namedBy: { paths: /**/api/** }
 
 shapes:
   pictures: [typeLogoUrl, avatarUrl, "*.avatarUrl"]
-  # The state of the query editor, as against the query.
-  editor: [editorMode, intervalFactor, intervalMs, maxDataPoints, step, exemplar, useBackend, disableTextWrap,
-    fullMetaSearch, includeNullMetadata]
-  # How a panel is drawn, as against what it queries. Units, thresholds and the text of a text panel stay.
-  panel: [gridPos, pluginVersion, transparent, targets.<editor>, panels.<panel>,
-    fieldConfig: [overrides, defaults: [custom, color]],
-    options: [legend, tooltip, orientation, "*Mode", show*, text, wideLayout, minViz*, maxViz*, sizing, namePlacement,
-      footer, cellHeight, percentChange*, code: [showLineNumbers, showMiniMap]],
-    # The same for the panels that Grafana had before version 7.
-    aliasColors, bars, dashLength, dashes, fill, fillGradient, hiddenSeries, legend, lines, linewidth, nullPointMode,
-    percentage, pointradius, points, renderer, seriesOverrides, spaceLength, stack, steppedLine, tooltip, xaxis, yaxis,
-    yaxes: [logBase, show], grid, colorBackground, colorValue, colors, gauge, sparkline, mappingType*,
-    "*FontSize", rangeMaps, valueMaps, nullText, styles, cacheTimeout, editable, error, span, height, scopedVars,
-    repeatIteration, paceLength, maxDataPoints]
-  # The model repeats the `refId` and the data source that stand beside it.
-  alert-query: [data.model: [<editor>, refId, datasource]]
+
+defaults:
+  # What the server gives the query of an alert that has neither.
+  alert: { data.model.intervalMs: 1000, data.model.maxDataPoints: 43200 }
 
 rules:
   - id: noise
@@ -40,7 +29,6 @@ rules:
         - { teams.memberCount: "*", teams.orgId: "*" }
         - { alertId: "*", panelId: "*", timeEnd: "*" }
     drop: [<pictures>, lastSeenAtAge, accessControl, "*.accessControl"]
-    dropNull: "**"
 
   # `uri` and `slug` are the end of `url`, and `folderUrl` is made from `folderUid`.
   - id: search
@@ -48,9 +36,10 @@ rules:
     match:
       path: /api/search
       shape: { type: [dash-db, dash-folder], uri: db/*, uid: "*" }
-    drop: [uri, slug, folderUrl, folderId, orgId, sortMeta]
+    drop: [uri, slug, folderUrl]
+    dropDefault: { sortMeta: 0 }
 
-  # A variable's `options` are the results of its query when the dashboard was saved.
+  # Saving replaces the whole of `dashboard`, so nothing in it goes.
   - id: dashboards
     level: lean
     match:
@@ -58,15 +47,8 @@ rules:
       shape:
         - { dashboard.title: "*", meta.canSave: "*", meta.slug: "*" }
         - { dashboard.title: "*", meta.isStarred: "*", meta.slug: "*" }
-    drop:
-      - meta: [can*, annotationsPermissions, expires, hasAcl, isFolder, folderUrl]
-      - dashboard: [panels.<panel>, rows.panels.<panel>, timepicker, style, graphTooltip, fiscalYearStartMonth, liveNow,
-          iteration, __inputs, __requires, __elements, annotations.list.iconColor, "**.$$hashKey",
-          templating.list: [options, skipUrlSync, sort, tagValuesQuery, tagsQuery, useTags, current.selected]]
-    dropNull: "**"
-    dropEmpty: [dashboard.**: [links, mappings, options, fieldConfig, defaults, timeRegions]]
-    # A null is the lowest step of a panel's thresholds.
-    except: "**.thresholds.steps"
+    drop: [meta: [annotationsPermissions, folderUrl]]
+    dropDefault: { meta.can*: true, meta.expires: "0001-01-01T00:00:00Z", meta.hasAcl: false, meta.isFolder: false }
 
   - id: alert-rules
     level: lean
@@ -76,8 +58,7 @@ rules:
       shape:
         - { ruleGroup: "*", noDataState: "*", execErrState: "*", updated: "*" }
         - { rules.ruleGroup: "*", rules.noDataState: "*", rules.updated: "*" }
-    drop: [<alert-query>, orgID, rules: [<alert-query>, orgID], "**.grafana_alert": [<alert-query>, orgId]]
-    dropNull: "**"
+    dropDefault: [<alert>, rules.<alert>, "**.grafana_alert.<alert>"]
 
   # A plug-in lists its pictures, its pages and what it was built with.
   - id: plugins
@@ -86,9 +67,8 @@ rules:
       path: /api/plugins
       shape: { info.logos: "*", signature: "*", hasUpdate: "*" }
     drop: [info: [logos, screenshots, links, build, keywords], dependencies.extensions, accessControl]
-    dropNull: "**"
 
-  # The labels in double underscores are Grafana's own, for routing.
+  # Labels stay, even Grafana's own: a silence is matched against them.
   - id: alerts
     level: lean
     match:
@@ -96,5 +76,4 @@ rules:
       shape:
         - { data.groups.rules.health: "*", data.groups.totals: "*" }
         - { labels.__alert_rule_uid__: "*", fingerprint: "*" }
-    drop: [data.groups: [evaluationTime, rules: [evaluationTime, totalsFiltered]], "**.labels.__grafana_*__",
-      "**.annotations": [__orgId__, __values__]]
+    drop: "**.annotations.__orgId__"

@@ -4,6 +4,7 @@ version: 1
 name: sentry
 # Not "*.sentry.io", which would take in the hosts that SDKs send events to.
 hosts: [sentry.io, us.sentry.io, de.sentry.io]
+namedBy: { paths: /api/0/** }
 # Discover names its columns with `field`.
 fieldParams: [field]
 
@@ -15,10 +16,11 @@ shapes:
   user-ref: [id, type, name, username, email]
   release-ref: [version, shortVersion, dateCreated, dateReleased, lastCommit.id, lastDeploy.environment]
   # What Sentry's own screens show to the user who asked.
-  personal: [seenBy, hasSeen, isBookmarked, isSubscribed, subscriptionDetails, pluginActions, pluginContexts]
+  personal: [seenBy, hasSeen, subscriptionDetails, pluginActions, pluginContexts]
   # `rawStacktrace` is the same stack before source maps or symbols were applied.
-  event: [_meta, groupingConfig, sdkUpdates, tags.query, entries.data.values.rawStacktrace]
-  event-unset: [crashFile, dist, userReport, occurrence, resolvedWith, entries.data: [frames.*, values.*,
+  # `_meta` stays, since it says what was scrubbed or shortened.
+  event: [groupingConfig, sdkUpdates, tags.query, entries.data.values.rawStacktrace]
+  event-unset: [_meta.*, crashFile, dist, userReport, occurrence, resolvedWith, entries.data: [frames.*, values.*,
     values.stacktrace.frames.*]]
 
 rules:
@@ -37,11 +39,10 @@ rules:
   - id: resources
     level: lean
     match: { path: /api/0/** }
-    drop: [<noise>, "*RoleList", onboardingTasks, experiments, dynamicSamplingBiases, versionInfo,
+    drop: [<noise>, "*RoleList", onboardingTasks, experiments, versionInfo,
       "**.project*": [features, access, "has*", firstTransactionEvent], teams.access]
-    dropNull: "**"
-    # A tag's value and an environment's name may really be "".
-    except: [<user-content>, "**": [value, name, hasAccess]]
+    # Blanks stay: an alert rule or a dashboard is saved whole, and a query's `conditions` is required even if it is "".
+    except: [<user-content>, "**.hasAccess"]
     narrow:
       authors: <user-ref>
       "**.author": <user-ref>
@@ -67,6 +68,7 @@ rules:
     <<: &issue
       expect: shortId
       dropEmpty: [shareId, logger, annotations, statusDetails, pluginIssues, priorityLockedAt, "seer*"]
+      dropDefault: { isBookmarked: false, isSubscribed: false }
       except: <user-content>
       narrow:
         assignedTo: <user-ref>

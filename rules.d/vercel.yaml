@@ -8,23 +8,22 @@ shapes:
   pictures: [avatar, creator.avatar, user.avatar, teams.avatar, team.avatar, members.avatar]
   # Users may add keys to `meta`. These are Vercel's own, and say again which repository the commit is in.
   git-details: [git*CommitOrg, git*CommitRepo, git*CommitRepoId, git*RepoId, git*RepoOwnerType, git*RepoVisibility,
-    git*Deployment, git*Host, git*CommitVerification, git*CommitAuthorEmail, bitbucket*Uuid, repoPushedAt,
-    lambdaRuntimeStats]
+    git*Deployment, git*Host, bitbucket*Uuid, repoPushedAt, lambdaRuntimeStats]
   deployment: [meta.<git-details>, creator: [avatar, githubLogin], oidcTokenClaims, attribution, plan, createdIn,
-    deploymentHostname, previewCommentsEnabled, automaticAliases, isIn*BuildsQueue, bootedAt, initReadyAt,
-    originCacheRegion, ttyBuildLogs, buildArtifactUrls, alwaysRefuseToBuild, isFirstBranchDeployment]
+    deploymentHostname, bootedAt, initReadyAt, originCacheRegion, ttyBuildLogs, buildArtifactUrls,
+    isFirstBranchDeployment]
   # What a project says of its latest deployments. /deployments/:id has the rest.
-  deployment-ref: [id, url, alias, target, ready*, createdAt, "*Error", checks*, creator.username,
+  deployment-ref: [id, url, alias, target, ready*, createdAt, "*Error", error*, checks*, creator.username,
     meta: ["*CommitRef", "*CommitSha", "*CommitMessage", "*CommitAuthorName"]]
   # `permissions` is what the caller may do, in some 200 lists.
-  project: [permissions, defaultResourceConfig, dismissedToasts, "*UpdatedBy", concurrencyBucketName, features,
-    gitComments, gitProviderOptions, productionDeploymentsFastLane, link: [gitCredentialId, createdAt, updatedAt],
-    env: [value, createdBy, updatedBy, createdAt, updatedAt, configurationId, vsmValue]]
-  # What a list of projects leaves to the read of one.
-  listed-project: [<project>, env, crons, resourceConfig, speedInsights, webAnalytics, analytics, oidcTokenConfig,
-    deploymentExpiration, security, customEnvironments, dataCache, lastAliasRequest, autoExposeSystemEnvs,
-    autoAssignCustomDomains, directoryListing, gitLFS, sourceFilesOutsideRootDirectory, link.deployHooks,
-    protectionBypass, internalRoutes, ipBuckets, enable*Feedback, customerSupportCodeVisibility, skewProtection*]
+  project: [permissions, dismissedToasts, "*UpdatedBy", concurrencyBucketName, link: [createdAt, updatedAt],
+    env: [createdBy, updatedBy, createdAt, vsmValue]]
+
+defaults:
+  # A null `target` means a preview, and a variable's value may be "", so only these blanks go.
+  deployment: { isIn*BuildsQueue: false, alwaysRefuseToBuild: false, aliasError: null, projectSettings.*: null }
+  project: { "*Command": null, "*Directory": null, autoExposeSystemEnvs: true, autoAssignCustomDomains: true,
+    directoryListing: false, gitLFS: false, customerSupportCodeVisibility: false, env.configurationId: null }
 
 rules:
   - id: noise
@@ -38,12 +37,9 @@ rules:
   # A DNS record's `slug` joins its other fields, and `created` and `updated` are the old names of its dates.
   - id: resources
     level: lean
-    drop: [<pictures>, user: [dismissedToasts, featureBlocks, remoteCaching], "**.billing.invoiceItems",
+    drop: [<pictures>, user.dismissedToasts, "**.billing.invoiceItems",
       envs: [vsmValue, lastEditedByDisplayName], records: [slug, created, updated]]
-    dropNull: "**"
-    except: [pagination, "**.target"]
 
-  # A null `target` means a preview.
   - id: deployments
     level: lean
     match:
@@ -51,10 +47,8 @@ rules:
       shape:
         - { deployments.uid: dpl_*, deployments.inspectorUrl: "*" }
         - { id: dpl_*, ownerId: "*", readyState: "*" }
-    drop: [<deployment>, deployments: [<deployment>, projectSettings, creator.uid], build.env, env, routes, images,
-      lambdas.output]
-    dropNull: "**"
-    except: [pagination, target, deployments.target]
+    drop: [<deployment>, deployments.<deployment>, lambdas.output]
+    dropDefault: [<deployment>, deployments.<deployment>]
 
   - id: projects
     level: lean
@@ -63,13 +57,12 @@ rules:
       shape:
         - { projects.id: prj_*, projects.latestDeployments: "*" }
         - { id: prj_*, latestDeployments: "*" }
-    drop: [<project>, projects.<listed-project>]
-    dropNull: "**"
+    drop: [<project>, projects.<project>]
+    dropDefault: [<project>, projects.<project>]
     narrow:
       "**.latestDeployments": <deployment-ref>
       "**.targets.*": <deployment-ref>
       "**.alias.deployment": [id, url]
-    except: pagination
 
   # Every line of a build's log repeats which deployment and build it is from.
   - id: build-logs
