@@ -19,14 +19,19 @@ export const wholeFile = (file: string, content: string): Entry => ({
   remove: () => '',
 });
 
+/** The variables that an existing entry takes over. Another home would part its conversations from their originals. */
+const updatedIn = ({ env = {} }: Launch): [string, string][] =>
+  Object.entries(env).filter(([name]) => name !== 'PRUNEWIRE_HOME' && name !== 'XDG_DATA_HOME');
+
 /** A server is ours if it has the arguments that `setup` writes. What the user has added to it makes no difference. */
 function stateOf(servers: unknown, launch: Launch): ReturnType<Entry['stateIn']> {
   const server = recordOf(servers)[SERVER];
   if (server === undefined) return 'absent';
-  const { command, args } = recordOf(server);
+  const { command, args, env } = recordOf(server);
   const [script, ...rest] = listOf(args);
   if (!String(script).endsWith('prunewire.js') || !isDeepStrictEqual(rest, launch.args.slice(1))) return 'foreign';
-  return command === launch.command && script === launch.args[0] ? 'current' : 'stale';
+  const hasVariables = updatedIn(launch).every(([name, value]) => recordOf(env)[name] === value);
+  return command === launch.command && script === launch.args[0] && hasVariables ? 'current' : 'stale';
 }
 
 /** An MCP server under `mcpServers`, in JSON that may have comments. */
@@ -49,7 +54,10 @@ export function jsonServer(file: string, launch: Launch): Entry {
     add: (text) =>
       stateIn(text) === 'absent'
         ? withMember(text, path, launch)
-        : replaced(replaced(text, ['command'], launch.command), ['args', 0], launch.args[0]),
+        : updatedIn(launch).reduce(
+            (left, [name, value]) => replaced(left, ['env', name], value),
+            replaced(replaced(text, ['command'], launch.command), ['args', 0], launch.args[0]),
+          ),
     remove: (text) => withoutMember(text, path),
   };
 }
@@ -61,6 +69,9 @@ const ourTables = (text: string): AST.TOMLTable[] =>
       node.type === 'TOMLTable' && node.resolvedKey[0] === 'mcp_servers' && node.resolvedKey[1] === SERVER,
   );
 
+const valueAt = (pairs: AST.TOMLKeyValue[] | undefined, name: string): AST.TOMLContentNode | undefined =>
+  pairs?.find(({ key }) => getStaticTOMLValue(key).join('.') === name)?.value;
+
 /** Gives these keys of our table new values. */
 function withValues(text: string, values: Record<string, unknown>): string {
   const pairs = ourTables(text).find(({ resolvedKey }) => resolvedKey.length === 2)?.body ?? [];
@@ -68,6 +79,25 @@ function withValues(text: string, values: Record<string, unknown>): string {
     const value = values[getStaticTOMLValue(key).join('.')];
     return value === undefined ? left : left.slice(0, range[0]) + JSON.stringify(value) + left.slice(range[1]);
   }, text);
+}
+
+/** Sets a variable of our server, in whichever of TOML's three ways its `env` is written. */
+function withVariable(text: string, [name, value]: [string, string]): string {
+  const tables = ourTables(text);
+  const server = tables.find(({ resolvedKey }) => resolvedKey.length === 2);
+  const table = tables.find(({ resolvedKey }) => resolvedKey[2] === 'env');
+  const inline = valueAt(server?.body, 'env');
+  const key = table || inline ? name : `env.${name}`;
+  const written = JSON.stringify(value);
+  const spliced = (start: number, end: number, part: string): string => text.slice(0, start) + part + text.slice(end);
+
+  const pairs = inline?.type === 'TOMLInlineTable' ? inline.body : (table ?? server)?.body;
+  const known = valueAt(pairs, key);
+  if (known) return spliced(...known.range, written);
+  if (inline) return spliced(inline.range[0], inline.range[0] + 1, `{ ${key} = ${written}${pairs?.length ? ',' : ''}`);
+  const heading = (table ?? server)?.key.range[1] ?? 0;
+  const lineEnd = heading + text.slice(heading).search(/\r?\n|$/);
+  return spliced(lineEnd, lineEnd, `${lineEndOf(text)}${key} = ${written}`);
 }
 
 /** An MCP server under `mcp_servers`, in TOML. */
@@ -80,7 +110,8 @@ export function tomlServer(file: string, launch: Launch): Entry {
   const { env, ...started } = launch;
   const lines = [
     `[mcp_servers.${SERVER}]`,
-    ...pairsOf(started),
+    // Codex hands its servers no variable that their entry does not name.
+    ...pairsOf({ ...started, env_vars: ['PRUNEWIRE_STORE'] }),
     ...(env ? [`env = { ${pairsOf(env).join(', ')} }`] : []),
   ];
   return {
@@ -89,7 +120,7 @@ export function tomlServer(file: string, launch: Launch): Entry {
     add: (text) =>
       stateIn(text) === 'absent'
         ? [...(text ? [text] : []), ...lines, ''].join(lineEndOf(text))
-        : withValues(text, started),
+        : updatedIn(launch).reduce(withVariable, withValues(text, started)),
     remove: (text) =>
       ourTables(text).reduceRight(
         (left, { range: [start, end] }) =>

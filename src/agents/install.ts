@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { replaceUserFile, writeWhole } from '../client-setup/files.ts';
 import { withoutBom } from '../engine/document.ts';
 import type { Entry } from './agent.ts';
 import { settingsIn, textAt } from './user-files.ts';
@@ -85,10 +86,9 @@ export function install(entry: Entry, receipts: string): Change {
   if (entry.stateIn(withoutBom(base)) === 'absent') {
     const receipt: Receipt = { version: 1, sha256: hash('sha256', after), made, ...changeOf(base, after) };
     fs.mkdirSync(receipts, { recursive: true, mode: 0o700 });
-    fs.writeFileSync(receiptFile, JSON.stringify(receipt), { mode: 0o600 });
+    writeWhole(receiptFile, JSON.stringify(receipt), 0o600);
   }
-  // In place, so that a link stays a link and the mode stays.
-  fs.writeFileSync(file, after);
+  replaceUserFile(file, after);
   return changeOf(before, after);
 }
 
@@ -103,7 +103,7 @@ export function uninstall(entry: Entry, receipts: string): Change {
   if (entry.stateIn(withoutBom(after)) !== 'absent') throw new Error('its prunewire entry must be removed by hand');
   const wasThere = original !== undefined && !receipt.made;
   if (after === '' && !wasThere && statOf(file)?.isFile()) fs.rmSync(file);
-  else fs.writeFileSync(file, after);
+  else replaceUserFile(file, after);
   if (fs.existsSync(receiptFile)) {
     fs.rmSync(receiptFile);
     removeEmpty(receipts, dirname(receipts));

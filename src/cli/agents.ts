@@ -19,15 +19,30 @@ export const placeOf = (env: Environment, args: string[] = []): Place => ({
   args,
 });
 
-/** By whole paths and with our folders named, since an IDE has neither the shell's PATH nor its variables. */
+/** The variables that name our folders and files. */
+const PATH_VARIABLES = ['PRUNEWIRE_HOME', 'PRUNEWIRE_CONFIG', 'PRUNEWIRE_STORE_DIR'];
+/** Without `PRUNEWIRE_HOME`, these say where the settings file and the state are. */
+const FOLDER_VARIABLES = ['XDG_CONFIG_HOME', 'XDG_DATA_HOME'];
+const STORE_VARIABLES = ['PRUNEWIRE_STORE', 'PRUNEWIRE_STORE_SIZE', 'PRUNEWIRE_STORE_TTL'];
+
+/** What decides where originals go. An IDE lacks the shell's variables, and Codex keeps them from its servers. */
+function variablesOf(env: Environment): Record<string, string> {
+  const given = (names: string[], write: (value: string) => string): string[][] =>
+    names.flatMap((name) => (env[name] ? [[name, write(env[name])]] : []));
+  return Object.fromEntries([
+    ...given([...PATH_VARIABLES, ...(env.PRUNEWIRE_HOME ? [] : FOLDER_VARIABLES)], resolve),
+    // A store's URL is left to the environment if it holds a password.
+    ...given(STORE_VARIABLES, String).filter(([, value]) => !value?.includes('@')),
+  ]);
+}
+
+/** By whole paths, since an IDE does not have the shell's PATH. */
 export function launchOf(env: Environment, args: string[]): Launch {
-  const folders = ['PRUNEWIRE_HOME', 'PRUNEWIRE_CONFIG'].flatMap((name) =>
-    env[name] ? [[name, resolve(env[name])]] : [],
-  );
+  const variables = variablesOf(env);
   return {
     command: process.execPath,
     args: [SCRIPT, ...args],
-    ...(folders.length > 0 && { env: Object.fromEntries(folders) }),
+    ...(Object.keys(variables).length > 0 && { env: variables }),
   };
 }
 

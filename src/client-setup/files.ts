@@ -1,12 +1,41 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import fs, { readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 
-/** Replaces a file in one step, so that another process never reads half of it. */
-export function writeWhole(file: string, text: string, mode = 0o644): void {
+/** Writes a draft, and gives it the file's name once `finish` has seen it. */
+function publish(file: string, text: string, mode: number, finish?: (draft: string) => void): void {
   const draft = `${file}.${randomBytes(6).toString('hex')}.tmp`;
-  writeFileSync(draft, text, { mode });
-  renameSync(draft, file);
+  try {
+    fs.writeFileSync(draft, text, { mode });
+    finish?.(draft);
+    fs.renameSync(draft, file);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+/** Replaces a file of ours in one step, so that another process never reads half of it. */
+export const writeWhole = (file: string, text: string, mode = 0o644): void => publish(file, text, mode);
+
+/** The same for a file of the user's, which a failure leaves as it was. A link stays a link, and the mode and owner stay. */
+export function replaceUserFile(file: string, text: string): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    replaceUserFile(resolve(fs.realpathSync(dirname(file)), fs.readlinkSync(file)), text);
+    return;
+  }
+  // A rename would replace even a file that is read-only.
+  if (stats) fs.accessSync(file, fs.constants.W_OK);
+  publish(file, text, stats ? 0o600 : 0o666, (draft) => {
+    const descriptor = fs.openSync(draft, 'r+');
+    try {
+      if (stats) fs.fchownSync(descriptor, stats.uid, stats.gid);
+      if (stats) fs.fchmodSync(descriptor, stats.mode);
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  });
 }
 
 /** The text of a file, or of each file in a folder. What is missing or forbidden has none: its own program lacks it too. */
