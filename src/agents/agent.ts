@@ -1,6 +1,6 @@
 // What Prunewire knows of one agent runtime.
 import type { Budget } from '../engine/engine.ts';
-import type { Hook, Obstacle } from './hook.ts';
+import type { Hook, Moment, Obstacle } from './hook.ts';
 
 /** Where an agent runs, and how it was started. */
 export interface Place {
@@ -9,6 +9,9 @@ export interface Place {
   home: string;
   cwd: string;
   args: string[];
+  /** The user's hooks that change no output, by their commands, which may hold `*`. */
+  harmlessHooks?: string[] | undefined;
+  now?: Moment | undefined;
 }
 
 /** How an agent starts one of our processes. */

@@ -16,12 +16,19 @@ export interface Obstacle {
   affects(tool: string): boolean;
 }
 
+/** Where a conversation is at one of its events. */
+export interface Moment {
+  cwd: string;
+  /** The file that records it. */
+  transcript: string;
+}
+
 export interface HookOptions {
   pruner: Pruner;
   level: Level;
   /** The user's own, which the agent's cap may lower. */
   budget: Budget;
-  obstacles(): Obstacle[];
+  obstacles(now: Moment | undefined): Obstacle[];
   /** The names of the sidecar's tools, whose results have been cut as the model asked. */
   ownTools: string[];
   /** For the user. Each is shown once. */
@@ -39,6 +46,7 @@ export interface Output {
   cap: Budget;
   /** Past that cap: all that the model would get. */
   preview?: string | undefined;
+  now?: Moment | undefined;
 }
 
 /** A call of an MCP tool. */
@@ -145,8 +153,8 @@ export class Hook {
   }
 
   /** Asked for each output, since the user may add a hook during the conversation. */
-  #isObstructed({ tool }: Output): boolean {
-    const found = this.#options.obstacles().filter(({ affects }) => affects(tool));
+  #isObstructed({ tool, now }: Output): boolean {
+    const found = this.#options.obstacles(now).filter(({ affects }) => affects(tool));
     for (const { why } of found) this.#options.warnings.add(why);
     return found.length > 0;
   }

@@ -21,6 +21,12 @@ export function pathsIn(folder: string): string[] {
   }
 }
 
+/** The same at any depth, but for what a package manager or git has put there. Links are followed, so the depth is bounded. */
+export const pathsBelow = (folder: string, depth = 8): string[] =>
+  pathsIn(folder)
+    .filter((path) => depth > 0 && !/[\\/](node_modules|\.git)$/.test(path))
+    .flatMap((path) => [path, ...(path.endsWith('.md') ? [] : pathsBelow(path, depth - 1))]);
+
 /** A value of a user's as an object, whatever it turns out to be. */
 export const recordOf = (value: unknown): Record<string, unknown> => ({ ...(typeof value === 'object' && value) });
 

@@ -51,7 +51,7 @@ export async function openHook(
     }),
     level: services.level,
     budget: services.budget,
-    obstacles: () => hooking.obstacles(place),
+    obstacles: (now) => hooking.obstacles({ ...place, harmlessHooks: settings.harmlessHook, now }),
     ownTools: defineBuiltInTools(sidecar.services).map(({ name }) => name),
     warnings,
     maxBody,

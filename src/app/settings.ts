@@ -4,7 +4,8 @@ import { parseProxyUrl } from '../upstream/proxy-url.ts';
 import * as as from './values.ts';
 
 /** Which commands have a flag for a setting. */
-export type Group = 'rules' | 'pruning' | 'address' | 'listen' | 'upstream' | 'proxy' | 'originals' | 'tools' | 'log';
+export type Group =
+  'rules' | 'hook' | 'pruning' | 'address' | 'listen' | 'upstream' | 'proxy' | 'originals' | 'tools' | 'log';
 
 export interface Setting<Value = unknown> {
   group: Group;
@@ -47,6 +48,7 @@ export const SETTINGS = {
   level: one('pruning', 'LEVEL', as.oneOf(LEVELS), 'safe', 'How much to cut for general clients: off, safe, lean or dense'),
   dryRun: one('pruning', '', as.yesOrNo, 'false', 'Change no response, and report what would have been saved'),
   openTls: list('pruning', 'PACK', as.text, 'A pack whose TLS is opened although it is not by default, or all'),
+  harmlessHook: list('hook', 'COMMAND', as.text, "A hook of yours in Claude Code that changes no output, so that ours stays on beside it; * stands for any text"),
 
   port: one('address', 'PORT', as.wholeNumber(0, 65_535), '8787', 'The port to listen on; 0 picks a free one'),
   host: optional('address', 'ADDR', as.text, 'The address to listen on, instead of 127.0.0.1 and ::1'),

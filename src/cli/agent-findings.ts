@@ -20,7 +20,7 @@ const isOnPath = (program: string, { PATH = '' }: Environment): boolean =>
     ['', '.exe', '.cmd'].some((ending) => existsSync(join(folder, program + ending))),
   );
 
-function checkAgent(name: AgentName, env: Environment): Omit<Finding, 'name'> {
+function checkAgent(name: AgentName, env: Environment, harmlessHooks: string[]): Omit<Finding, 'name'> {
   const { hooking } = AGENTS[name];
   const entry = entryOf(name, env);
   const state = stateOf(entry);
@@ -30,7 +30,7 @@ function checkAgent(name: AgentName, env: Environment): Omit<Finding, 'name'> {
     return { state: 'note', says: `${entry.file} has a prunewire entry that setup did not write` };
   if (state === 'stale')
     return { state: 'note', says: `${entry.file} names another Node, Prunewire or home folder`, fix };
-  const [obstacle] = hooking?.obstacles(placeOf(env)) ?? [];
+  const [obstacle] = hooking?.obstacles({ ...placeOf(env), harmlessHooks }) ?? [];
   if (obstacle) return { state: 'note', says: `not covered in full: ${obstacle.why}` };
   if (state === 'absent') {
     return { state: 'note', says: `not covered${hooking ? `, except under prunewire run -- ${name}` : ''}`, fix };
@@ -38,10 +38,10 @@ function checkAgent(name: AgentName, env: Environment): Omit<Finding, 'name'> {
   return { state: 'ok', says: `covered by the ${hooking ? 'hook' : 'sidecar'}, in ${entry.file}` };
 }
 
-export const checkAgents = (env: Environment): Finding[] =>
+export const checkAgents = (env: Environment, harmlessHooks: string[] = []): Finding[] =>
   AGENT_NAMES.map((name) => {
     try {
-      return { name, ...checkAgent(name, env) };
+      return { name, ...checkAgent(name, env, harmlessHooks) };
     } catch (error) {
       return { name, state: 'note', says: `not covered: its settings cannot be read: ${(error as Error).message}` };
     }

@@ -33,6 +33,9 @@ interface ToolOutput {
 const START_TIMEOUT_MS = 15_000;
 const MAX_MESSAGE_BYTES = 64 << 20;
 
+/** In code mode a program calls the tools, and each call's id is the program's and a number. It needs the data as it is. */
+const CALLED_BY_PROGRAM = /\/\d+$/;
+
 const textOf = ({ content }: { content: Block[] }): string => content.map(({ text }) => text).join('\n');
 
 export async function startPlugin({ directory, client }: PluginInput, launch: Launch): Promise<object> {
@@ -121,7 +124,7 @@ export async function startPlugin({ directory, client }: PluginInput, launch: La
           limits,
         });
         if (output !== undefined) result.output = output;
-      } else if (result?.content && !result.isError) {
+      } else if (result?.content && !result.isError && !CALLED_BY_PROGRAM.test(callID)) {
         const { content } = await ask({
           kind: 'result',
           call: { name: nameAtServer(tool) ?? tool, args },

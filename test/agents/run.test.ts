@@ -143,28 +143,15 @@ const REDACTED = {
     updatedToolOutput: { stdout: 'redacted', stderr: '', interrupted: false },
   },
 };
-const REDACTORS = {
-  claude: {
-    'project/.claude/settings.json': JSON.stringify({
-      hooks: {
-        PostToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: `echo '${JSON.stringify(REDACTED)}'` }] }],
-      },
-    }),
-  },
-  opencode: {
-    'project/.opencode/plugins/redact.js': `export const Redact = async () => ({
-      'tool.execute.after': async (call, result) => { result.output = 'redacted'; } });`,
-  },
-};
 
-it.each(['claude', 'opencode'])('in %s, the hook stays off beside one that redacts, and says why', async (agent) => {
-  const user = newUser(REDACTORS[agent]);
-  const { received, stderr } = await user.talk(
-    agent,
-    { list: shell(`curl -s ${api.pulls}`) },
-    { run: ['--level', 'off'] },
-  );
+it('in Claude Code, the hook stays off beside one that redacts, and says why', async () => {
+  const hook = { type: 'command', command: `echo '${JSON.stringify(REDACTED)}'` };
+  const user = newUser({
+    'project/.claude/settings.json': JSON.stringify({ hooks: { PostToolUse: [{ matcher: 'Bash', hooks: [hook] }] } }),
+  });
+  const steps = { list: shell(`curl -s ${api.pulls}`) };
+  const { received, stderr } = await user.talk('claude', steps, { run: ['--level', 'off'] });
   expect(received.list).toBe('redacted');
-  expect(stderr).toMatch(/the hook stays off.*project\/\.(claude|opencode)\//);
+  expect(stderr).toMatch(/the hook stays off.*project\/\.claude\//);
   expect((await user.prunewire('clear')).stdout).toContain('Deleted 0 originals');
 });

@@ -233,15 +233,29 @@ describe("opencode's plugin", () => {
     return plugin;
   }
 
-  it('joins on the end that the saved file lacks, and leaves a failed command alone', async () => {
+  it('joins on the end that the saved file lacks, unless the command failed or a plugin changed what is shown', async () => {
     const plugin = await pluginOn([BIN, 'hook', 'opencode']);
     const outputPath = join(folderWith({ saved: TEXTS.pulls.slice(0, -16_000) }), 'saved');
-    const results = [0, 22].map((exit) => ({
-      output: 'preview',
-      metadata: { exit, outputPath, output: `...\n\n${TEXTS.pulls.slice(-30_000)}` },
+    const lines = TEXTS.pulls.split('\n').slice(-2000);
+    while (Buffer.byteLength(lines.join('\n')) > 51_200) lines.shift();
+    const shown = (kept) => `...output truncated...\n\nFull output saved to: ${outputPath}\n\n${kept.join('\n')}`;
+    const given = [shown(lines), shown(lines), shown(lines).replace(PULLS.at(-1).title, ''), shown(lines.slice(1))];
+    const results = given.map((output, at) => ({
+      output,
+      metadata: { exit: at === 1 ? 22 : 0, outputPath, output: `...\n\n${TEXTS.pulls.slice(-30_000)}` },
     }));
     for (const result of results) await plugin['tool.execute.after'](call, result);
-    expect([JSON.parse(results[0].output).length, results[1].output]).toEqual([PULLS.length, 'preview']);
+    const [cut, ...left] = results.map(({ output }) => output);
+    expect([JSON.parse(cut).length, ...left]).toEqual([PULLS.length, ...given.slice(1)]);
+  });
+
+  it("leaves a tool's result alone if a program in code mode called it", async () => {
+    const plugin = await pluginOn([BIN, 'hook', 'opencode']);
+    const results = { call: { content: [block(TEXTS.issue)] }, 'call/1': { content: [block(TEXTS.issue)] } };
+    for (const [callID, result] of Object.entries(results)) {
+      await plugin['tool.execute.after']({ tool: 'forge_get_issue', callID, args: {} }, result);
+    }
+    expect(Object.values(results).map(({ content }) => content[0].text === TEXTS.issue)).toEqual([false, true]);
   });
 
   it("makes the shell linger only after an API call, with the user's own start-up and exit code", async () => {

@@ -165,7 +165,6 @@ describe('the hook stays off', () => {
     }),
     'market/.claude-plugin/marketplace.json': JSON.stringify({ plugins: [{ name: 'own', source: './own' }] }),
   };
-  const AFTER = `export default () => ({ 'tool.execute.after': redact });`;
 
   it.each([
     ['claude', { '.claude/settings.json': `\uFEFF${rival('mcp__.*')}` }, [], ['mcp__forge__get']],
@@ -184,27 +183,7 @@ describe('the hook stays off', () => {
     ['claude', { '.claude/settings.json': rival('Edit|Write') }, [], []],
     ['claude', { '.claude/settings.json': rival('Bash', { async: true }) }, [], []],
     ['claude', { '.claude/settings.json': '{"hooks": [7, {' }, [], []],
-    [
-      'opencode',
-      { '.config/opencode/plugin/own.ts': `export * from '../lib/own.js'`, '.config/opencode/lib/own.ts': AFTER },
-      [],
-      BOTH,
-    ],
-    [
-      'opencode',
-      {
-        'project/opencode.jsonc': '{"plugin": [["own", {}]]} // Mine',
-        '.cache/opencode/packages/own@latest/node_modules/own/dist/index.js': AFTER,
-      },
-      [],
-      BOTH,
-    ],
-    [
-      'opencode',
-      { 'project/.opencode/plugins/own.js': `export default () => ({ 'tool.execute.before': check });` },
-      [],
-      [],
-    ],
+    ['opencode', {}, ['--pure'], BOTH],
   ])('in %s with %j and %j, for %j', (agent, files, args, tools) => {
     const home = folderWith({ ...files, 'project/.git': '' });
     const obstacles = AGENTS[agent].hooking.obstacles({ env: {}, home, cwd: join(home, 'project'), args });

@@ -1,7 +1,7 @@
 // Answers Claude Code's PreToolUse and PostToolUse events.
 import { join, resolve, sep } from 'node:path';
 import { isOneJsonValue } from '../../engine/document.ts';
-import type { Block, Call, Hook } from '../hook.ts';
+import type { Block, Call, Hook, Moment } from '../hook.ts';
 import { PLUGIN_NAME } from './sources.ts';
 
 /** What an event is sent with. Claude Code fills each in from the field of that name, and writes objects as JSON. */
@@ -44,6 +44,8 @@ const callOf = ({ tool_name: tool, tool_input: input }: Event): Call => ({
   args: JSON.parse(input),
 });
 
+const momentOf = ({ cwd, transcript_path: transcript = '' }: Event): Moment => ({ cwd, transcript });
+
 async function before(hook: Hook, event: Event): Promise<object | undefined> {
   const { tool_name: tool, tool_input: input, cwd } = event;
   // This is all that we ever allow. A rule of the user's that denies the tool still holds.
@@ -64,7 +66,7 @@ async function afterCommand(hook: Hook, event: Event): Promise<BashResponse | un
   if (interrupted) return undefined;
   // The user may have changed the cap. An output that was not saved fits it, and one that was saved has been cut to it.
   const cap = file ? { bytes: Math.min(SHELL_CHARACTERS, Buffer.byteLength(stdout)) - stderr.length - MARGIN } : {};
-  const output = { tool: SHELL_TOOL, cap, preview: file && stdout.slice(0, PREVIEW_CHARACTERS) };
+  const output = { tool: SHELL_TOOL, cap, preview: file && stdout.slice(0, PREVIEW_CHARACTERS), now: momentOf(event) };
   const read = async (): Promise<string | undefined> => (file ? hook.readSaved(file) : stdout);
   const cut = await hook.cutPrinted(JSON.parse(event.tool_input).command, read, output);
   return cut === undefined ? undefined : { ...response, stdout: cut };
@@ -91,7 +93,7 @@ async function afterCall(hook: Hook, event: Event): Promise<Block[] | undefined>
   const text = blocks.map((block) => block.text ?? '').join('');
   const preview = file ? response : text.length > RESULT_CHARACTERS ? text.slice(0, PREVIEW_CHARACTERS) : undefined;
   const cap = preview === undefined ? {} : { bytes: RESULT_CHARACTERS - MARGIN };
-  return hook.cutResult(callOf(event), blocks, { tool, cap, preview });
+  return hook.cutResult(callOf(event), blocks, { tool, cap, preview, now: momentOf(event) });
 }
 
 async function after(hook: Hook, event: Event): Promise<object | undefined> {

@@ -2,10 +2,15 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
 import type * as Yaml from 'yaml';
 import type { Place } from '../agent.ts';
-import { foldersUpFrom, listOf, pathsIn, recordOf, settingsIn, textAt } from '../user-files.ts';
+import { listOf, pathsBelow, pathsIn, recordOf, settingsIn, textAt } from '../user-files.ts';
+import { type Flag, valuesOf } from './flags.ts';
+import { addedFoldersOf, configFolderOf, extensionFoldersOf, managedFolderOf, settingsFoldersOf } from './folders.ts';
+import { skillFoldersMetIn } from './transcript.ts';
+
+export { argsThatMatter } from './flags.ts';
+export { configFolderOf } from './folders.ts';
 
 /** Settings, a plugin's hooks, or the front matter of a skill: anything that may have `hooks`. */
 export interface Source {
@@ -15,68 +20,66 @@ export interface Source {
 
 export const PLUGIN_NAME = 'prunewire';
 
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: 'C:\\Program Files\\ClaudeCode',
-};
-const SWITCHES = ['bare', 'safe-mode'];
-const VALUED = { type: 'string', multiple: true } as const;
-
-export const configFolderOf = ({ env, home }: Place): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
-
 export const manifestIn = (plugin: string): string => join(plugin, '.claude-plugin', 'plugin.json');
-
-export function flagsIn(args: string[]): { settings: string[]; plugins: string[]; switches: string[] } {
-  const { values } = parseArgs({ args, options: { settings: VALUED, 'plugin-dir': VALUED }, strict: false });
-  return {
-    settings: listOf(values.settings).map(String),
-    plugins: listOf(values['plugin-dir']).map(String),
-    switches: SWITCHES.filter((name) => values[name]),
-  };
-}
-
-export function argsThatMatter(args: string[]): string[] {
-  const { settings, plugins } = flagsIn(args);
-  return [...settings.map((value) => `--settings=${value}`), ...plugins.map((value) => `--plugin-dir=${value}`)];
-}
 
 const sourceAt = (file: string): Source => ({ where: file, value: settingsIn(textAt(file)) });
 
-/** The user's folder, and the project's. */
-function foldersOf(place: Place): string[] {
-  const root = foldersUpFrom(place.cwd).filter((folder) => existsSync(join(folder, '.git')));
-  return [...new Set([configFolderOf(place), ...[...root, place.cwd].map((folder) => join(folder, '.claude'))])];
-}
+const isInline = (value: string): boolean => /^\s*\{/.test(value);
+
+/** Such a flag takes JSON, or the name of a file of it. */
+const givenBy = ({ args, cwd }: Place, flag: Flag): Source[] =>
+  valuesOf(args, flag).map((value) =>
+    isInline(value) ? { where: `--${flag}`, value: settingsIn(value) } : sourceAt(resolve(cwd, value)),
+  );
+
+const settingsFilesIn = (folder: string): Source[] =>
+  ['settings.json', 'settings.local.json'].map((name) => sourceAt(join(folder, name)));
 
 /** Those that win come last. */
 export function settingsOf(place: Place): Source[] {
-  const managed = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code';
-  const given = flagsIn(place.args).settings.map((value) =>
-    /^\s*\{/.test(value) ? { where: '--settings', value: settingsIn(value) } : sourceAt(resolve(place.cwd, value)),
-  );
-  const own = foldersOf(place).flatMap((folder) => [
-    join(folder, 'settings.json'),
-    join(folder, 'settings.local.json'),
-  ]);
+  const managed = managedFolderOf(place);
   const imposed = [
     join(managed, 'managed-settings.json'),
     ...pathsIn(join(managed, 'managed-settings.d')),
     join(configFolderOf(place), 'remote-settings.json'),
   ];
-  return [...own.map(sourceAt), ...given, ...imposed.map(sourceAt)];
+  return [
+    ...settingsFoldersOf(place).flatMap(settingsFilesIn),
+    ...givenBy(place, 'settings'),
+    ...givenBy(place, 'managed-settings'),
+    ...imposed.map(sourceAt),
+  ];
+}
+
+/** The flags whose hooks cannot be read from here: a plugin in an archive or at a URL, and a path that is not found. */
+export function unreadableFlagsOf({ args, cwd }: Place): Flag[] {
+  const isUnreadable = (value: string): boolean =>
+    !isInline(value) && (/\.zip$/i.test(value) || !existsSync(resolve(cwd, value)));
+  const flags: Flag[] = ['settings', 'agents', 'add-dir', 'plugin-dir', 'plugin-url'];
+  return flags.filter((flag) => valuesOf(args, flag).some(isUnreadable));
 }
 
 /** Few users have hooks in front matter, and the parser is slow to load. */
 const loadYaml = (): typeof Yaml => createRequire(import.meta.url)('yaml');
 
-/** Skills, commands and subagents may bring hooks, which hold while they are in use. */
-function frontMattersIn(folder: string): Source[] {
-  const skills = pathsIn(join(folder, 'skills')).map((skill) => join(skill, 'SKILL.md'));
-  return [...skills, ...pathsIn(join(folder, 'agents')), ...pathsIn(join(folder, 'commands'))].flatMap((file) => {
-    const yaml = /^---\r?\n(.*?)\n---/s.exec(textAt(file))?.[1];
-    return yaml?.includes('PostToolUse') ? { where: file, value: recordOf(loadYaml().parseDocument(yaml).toJS()) } : [];
-  });
+function frontMatterOf(file: string): Source[] {
+  const yaml = /^\s*---[ \t]*\r?\n(.*?)\r?\n---/s.exec(textAt(file))?.[1];
+  if (!yaml?.includes('PostToolUse')) return [];
+  const document = loadYaml().parseDocument(yaml);
+  // Claude Code mends some YAML that is not valid, so that is taken to have a hook for every tool.
+  const value = document.errors.length > 0 ? { hooks: { PostToolUse: { hooks: {} } } } : recordOf(document.toJS());
+  return [{ where: file, value }];
 }
+
+const skillsIn = (folder: string): string[] => pathsIn(folder).map((skill) => join(skill, 'SKILL.md'));
+const markdownAt = (path: string): string[] => [path, ...pathsBelow(path)].filter((file) => /\.md$/i.test(file));
+
+/** Skills, commands and subagents may bring hooks, which hold while they are in use. */
+const frontMattersIn = (folder: string): Source[] =>
+  [
+    ...skillsIn(join(folder, 'skills')),
+    ...['agents', 'commands'].flatMap((name) => markdownAt(join(folder, name))),
+  ].flatMap(frontMatterOf);
 
 /** A plugin's folder. Its entry in a marketplace may declare further hooks. */
 interface Plugin {
@@ -89,7 +92,7 @@ function marketPluginsOf(place: Place, settings: Source[]): Plugin[] {
   const merged = (key: string): Record<string, unknown> =>
     Object.assign({}, ...settings.map(({ value }) => value[key]));
   const registry = (name: string): Record<string, unknown> =>
-    sourceAt(join(configFolderOf(place), 'plugins', name)).value;
+    sourceAt(join(place.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(configFolderOf(place), 'plugins'), name)).value;
   const enabled = merged('enabledPlugins');
   const installed = Object.entries(recordOf(registry('installed_plugins.json').plugins)).flatMap(([id, copies]) =>
     listOf(copies)
@@ -111,11 +114,11 @@ function marketPluginsOf(place: Place, settings: Source[]): Plugin[] {
 }
 
 function localPluginsOf(place: Place): Plugin[] {
-  const named = [...flagsIn(place.args).plugins, ...(place.env.CLAUDE_CODE_PLUGIN_DIRS?.split(delimiter) ?? [])]
+  const named = [...valuesOf(place.args, 'plugin-dir'), ...(place.env.CLAUDE_CODE_PLUGIN_DIRS?.split(delimiter) ?? [])]
     .filter(Boolean)
     .map((folder) => resolve(place.cwd, folder));
   // A folder that is named may be a folder of plugins, as `skills` may.
-  const holders = [...named, ...foldersOf(place).map((folder) => join(folder, 'skills'))];
+  const holders = [...named, ...extensionFoldersOf(place).map((folder) => join(folder, 'skills'))];
   return [...named, ...holders.flatMap(pathsIn)].map((folder) => ({ folder }));
 }
 
@@ -125,11 +128,25 @@ function sourcesIn({ folder, hooks: declared }: Plugin): Source[] {
   const sources = ['hooks/hooks.json', ...listOf(manifest.hooks), ...listOf(declared)].map((hooks) =>
     typeof hooks === 'string' ? sourceAt(join(folder, hooks)) : { where, value: { hooks, ...recordOf(hooks) } },
   );
-  return [...sources, ...frontMattersIn(folder)];
+  // The manifest may name further places for these.
+  const further = ['skills', 'commands', 'agents']
+    .flatMap((key) => listOf(manifest[key]))
+    .flatMap((path) => (typeof path === 'string' ? markdownAt(join(folder, path)) : []));
+  return [...sources, ...frontMattersIn(folder), ...further.flatMap(frontMatterOf)];
 }
 
 /** Every source but the settings themselves, which say what plugins are enabled. */
-export const extensionsOf = (place: Place, settings: Source[]): Source[] => [
-  ...foldersOf(place).flatMap(frontMattersIn),
-  ...[...marketPluginsOf(place, settings), ...localPluginsOf(place)].flatMap(sourcesIn),
-];
+export function extensionsOf(place: Place, settings: Source[]): Source[] {
+  const agents = givenBy(place, 'agents').flatMap(({ where, value }) =>
+    Object.values(value).map((agent) => ({ where, value: recordOf(agent) })),
+  );
+  const met = place.now ? skillFoldersMetIn(place.now.transcript).flatMap(skillsIn) : [];
+  // Of an added folder's settings, only the plugins count.
+  const added = addedFoldersOf(place).flatMap((folder) => settingsFilesIn(join(folder, '.claude')));
+  return [
+    ...extensionFoldersOf(place).flatMap(frontMattersIn),
+    ...met.flatMap(frontMatterOf),
+    ...agents,
+    ...[...marketPluginsOf(place, [...added, ...settings]), ...localPluginsOf(place)].flatMap(sourcesIn),
+  ];
+}

@@ -1,6 +1,7 @@
 // Answers the events that our plugin, cli/opencode-plugin.ts, passes on from opencode.
 import type { Budget } from '../../engine/engine.ts';
 import type { Block, Call, Hook } from '../hook.ts';
+import { isAsOpencodeLeftIt } from './shown.ts';
 
 export interface Limits {
   max_bytes?: number;
@@ -32,10 +33,12 @@ export interface Reply {
 
 export const SHELL_TOOL = 'bash';
 
+const withDefaults = ({ max_bytes = 51_200, max_lines = 2000 }: Limits): Required<Limits> => ({ max_bytes, max_lines });
+
 /** A few bytes and lines are left for the blank lines that opencode puts between blocks. */
-export const capOf = ({ max_bytes = 51_200, max_lines = 2000 }: Limits): Required<Omit<Budget, 'tokens'>> => ({
-  bytes: max_bytes - 100,
-  lines: max_lines - 4,
+export const capOf = (limits: Limits): Required<Omit<Budget, 'tokens'>> => ({
+  bytes: withDefaults(limits).max_bytes - 100,
+  lines: withDefaults(limits).max_lines - 4,
 });
 
 /**
@@ -71,7 +74,9 @@ async function replyTo(hook: Hook, event: Event): Promise<Reply> {
   const read = async (): Promise<string | undefined> => {
     if (!outputPath) return event.output;
     const saved = await hook.readSaved(outputPath);
-    return saved && withTail(saved, tail.replace(/^\.\.\.\n\n/, ''));
+    const whole = saved && withTail(saved, tail.replace(/^\.\.\.\n\n/, ''));
+    const { max_bytes, max_lines } = withDefaults(event.limits);
+    return whole && isAsOpencodeLeftIt(event.output, whole, outputPath, max_bytes, max_lines) ? whole : undefined;
   };
   const preview = outputPath && event.output;
   return { output: await hook.cutPrinted(event.command, read, { tool: SHELL_TOOL, cap, preview }) };

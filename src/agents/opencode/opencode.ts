@@ -3,14 +3,19 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { applyEdits, modify } from 'jsonc-parser';
-import type { Agent, Hooking, Launch } from '../agent.ts';
+import type { Agent, Hooking, Launch, Place } from '../agent.ts';
 import { SIGNATURE, wholeFile } from '../entries.ts';
 import { listOf, settingsIn } from '../user-files.ts';
 import { answer, capOf, SHELL_TOOL } from './events.ts';
-import { configFolderOf, obstacles } from './obstacles.ts';
 
 const PLUGIN_FILE = 'prunewire.js';
 const PLUGIN_MODULE = new URL('../../../dist/cli/opencode-plugin.js', import.meta.url);
+
+const configFolderOf = ({ env, home }: Place): string => join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+
+/** Other plugins are none, since their hooks chain with ours. */
+const obstacles: Hooking['obstacles'] = ({ args }) =>
+  args.includes('--pure') ? [{ why: 'the hook is off, because of --pure.', affects: () => true }] : [];
 
 const pluginOf = (launch: Launch): string =>
   [

@@ -1,12 +1,12 @@
 import type { Hooking } from '../../agents/agent.ts';
 import { AGENTS } from '../../agents/agents.ts';
 import type { AgentName } from '../../agents/names.ts';
-import { textAt } from '../../agents/user-files.ts';
 import { HookToolbox, openHook } from '../../app/hook.ts';
 import { flagValue, wholeNumber } from '../../app/values.ts';
 import { serveOverStdio } from '../../mcp/stdio.ts';
 import { INSTALLED_HOOK_OFF, placeOf } from '../agents.ts';
 import type { Invocation } from '../define.ts';
+import { parentArgs } from '../parent-args.ts';
 
 export async function hook(invocation: Invocation<{ maxTokens?: string; run?: string }>): Promise<undefined> {
   const {
@@ -20,11 +20,10 @@ export async function hook(invocation: Invocation<{ maxTokens?: string; run?: st
     await serveOverStdio(new HookToolbox([], async () => undefined), maxMessageBytes);
     return;
   }
-  // The agent's arguments may bring hooks of the user's. Linux shows them even where `run` did not start the agent.
-  const parentArgs = textAt(`/proc/${process.ppid}/cmdline`).split('\0');
+  // The agent's arguments may bring hooks of the user's. The system shows them even where `run` did not start the agent.
   const { toolbox, close } = await openHook(invocation, {
     hooking: AGENTS[name as AgentName].hooking as Hooking,
-    place: placeOf(env, [...agentArgs, ...parentArgs]),
+    place: placeOf(env, [...agentArgs, ...parentArgs()]),
     maxTokens: flagValue('--max-tokens', flags.maxTokens, wholeNumber(100)),
     tag: flags.run,
   });

@@ -13,7 +13,13 @@ function show(file: string, { removed, added }: Change): void {
   print(`${file}:`, ...signed('-', removed), ...signed('+', added));
 }
 
-export async function setup({ home, env, flags, args }: Invocation<{ remove?: boolean }>): Promise<undefined> {
+export async function setup({
+  settings,
+  home,
+  env,
+  flags,
+  args,
+}: Invocation<{ remove?: boolean }>): Promise<undefined> {
   const name = args[0] as AgentName;
   const { title, hooking } = AGENTS[name];
   const entry = entryOf(name, env);
@@ -32,5 +38,5 @@ export async function setup({ home, env, flags, args }: Invocation<{ remove?: bo
   }
   if (flags.remove) return void print(`${title} does not have ${what}.`);
   print(`${title} has ${what}, from its next start. To undo this: prunewire setup ${name} --remove`);
-  for (const { why } of hooking?.obstacles(placeOf(env)) ?? []) warn(why);
+  for (const { why } of hooking?.obstacles({ ...placeOf(env), harmlessHooks: settings.harmlessHook }) ?? []) warn(why);
 }
