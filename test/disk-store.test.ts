@@ -2,7 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, wri
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { clearDiskStore, DiskStore } from '../src/originals/disk-store.ts';
+import { clearDiskStore } from '../src/originals/disk-files.ts';
+import { DiskStore } from '../src/originals/disk-store.ts';
 import { execute, folderWith, ROOT } from './support/cli.js';
 
 const HOUR = 3_600_000;
@@ -49,13 +50,42 @@ describe('the disk store', () => {
   it('forgets what is too old, and the next process deletes it, with abandoned drafts', async () => {
     const { store, folder, files } = open();
     await store.put(handle(1), original(1));
-    writeFileSync(join(files, 'draft.tmp'), 'x');
+    writeFileSync(join(files, '0123456789abcdef.tmp'), 'x');
     const then = new Date(Date.now() - 2 * HOUR);
     for (const name of readdirSync(files)) utimesSync(join(files, name), then, then);
     expect(await store.get(handle(1))).toBeUndefined();
     open({ folder });
     await expect.poll(() => readdirSync(files)).toEqual([]);
   });
+
+  it('neither sweeps nor clears what it did not make', async () => {
+    const own = ['.key', 'docs/intro.md', 'notes.tmp', 'openapi.yaml', 'sixteen_letters_', 'sixteen_letters_.meta'];
+    const { store, folder, files } = open({
+      folder: folderWith(Object.fromEntries(own.map((name) => [`v1/${name}`, '{}']))),
+    });
+    for (const name of readdirSync(files)) utimesSync(join(files, name), 0, 0);
+    await store.handleKey();
+    for (let id = 0; id < 3; id++) await store.put(handle(id), original(id, 400_000));
+    expect(await clearDiskStore(folder)).toBe(2);
+    expect(own.map((name) => readFileSync(join(files, name), 'utf8'))).toEqual(own.map(() => '{}'));
+    expect(readdirSync(files)).toHaveLength(own.length);
+  });
+
+  it.each([{ ttlMs: 2000 }, { maxBytes: 64 << 10 }])(
+    "leaves another process's originals alone under %j",
+    async (limits) => {
+      const { store, folder, files } = open();
+      const ids = [0, 1, 2, 3, 4, 5];
+      for (const id of ids) await store.put(handle(id), original(id));
+      const small = open({ folder, ...limits }).store;
+      for (const id of [0, 6]) await small.put(handle(id), original(id));
+      const then = new Date(Date.now() - 5000);
+      for (const name of readdirSync(files)) utimesSync(join(files, name), then, then);
+      for (let id = 10; id < 20; id++) await small.put(handle(id), original(id));
+      expect(await Promise.all(ids.map((id) => small.get(handle(id))))).toEqual(ids.map((id) => original(id)));
+      expect(await store.get(handle(6))).toBeUndefined();
+    },
+  );
 
   it('never serves a damaged original, and mends it when it is stored again', async () => {
     const { store, files } = open();

@@ -24,6 +24,6 @@ export function rulesOf(folders: string[]): Promise<RuleSet> {
 export async function openPruner(settings: Settings, env: Environment): Promise<Pruner> {
   const rules = await rulesOf(settings.rules);
   const { openOriginals } = await import('./store.ts');
-  const originals = await openOriginals(settings, env, () => {});
+  const originals = await openOriginals({ settings, env, home: undefined, rules: () => rules, warn: () => {} });
   return new Pruner({ rules: () => rules, originals, workTimeout: settings.workTimeout });
 }

@@ -97,7 +97,15 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
     const listeners = new Listeners(loadBeforeShortage());
     const isSelf = (host: string, port: number): boolean => listeners.find({ host, port }) !== undefined;
     const upstream = openUpstream(settings, env, { reach, isSelf, network });
-    const originals = await openOriginals(settings, env, warn, ca.secret);
+    const originals = await openOriginals({
+      settings,
+      env,
+      home,
+      rules: () => rules.current,
+      warn,
+      secret: ca.secret,
+      replica: true,
+    });
     closers.push(
       () => originals.store.close(),
       () => upstream.close(),

@@ -70,7 +70,7 @@ export async function openSidecar(
   // Upstreams are opened on first use, and a bad file should stop start-up.
   settings.upstreamCa.forEach(readCertificates);
   const rules = await watchRules(ruleFoldersOf(home, settings.rules), warn);
-  const originals = await openOriginals(settings, env, warn);
+  const originals = await openOriginals({ settings, env, home, rules: () => rules.current, warn });
   const { workTimeout } = settings;
   const pruner = new Pruner({
     rules: () => rules.current,

@@ -1,6 +1,7 @@
 // Cuts and marks one document. Nothing is stored or counted here, so a draft can be thrown away.
 import type { HandleMaker } from '../originals/handles.ts';
 import type { Original } from '../originals/store.ts';
+import type { Provenance } from '../rules/secrets.ts';
 import { JobError, type JobLimits } from '../workers/job.ts';
 import type { Choice } from './choose.ts';
 import { bytesOf, type Document, isJsonLog, type JsonDocument, type TextDocument } from './document.ts';
@@ -24,6 +25,8 @@ export interface Draft {
   bytes: Buffer;
   /** What its marker leads to, by handle. The cut stands only once these are stored. */
   originals: [handle: string, original: Original][];
+  /** The call whose result it is a part of, which may tell that it holds a credential. */
+  call?: Provenance | undefined;
 }
 
 /** What cutting needs of a pruner. */

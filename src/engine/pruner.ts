@@ -1,9 +1,10 @@
 // The one object behind every way in. An adapter gives it facts, and turns what comes back into its own kind of reply.
 import { Problem } from '../http/errors.ts';
 import { HANDLE, type HandleMaker } from '../originals/handles.ts';
-import type { Original, OriginalStore } from '../originals/store.ts';
+import type { Original, OriginalStore, Secrecy } from '../originals/store.ts';
 import type { OutcomeListener } from '../report/listener.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
+import { type Provenance, secrecyOf } from '../rules/secrets.ts';
 import type { JobLimits } from '../workers/job.ts';
 import { type Chosen, draftsWithin } from './budget.ts';
 import { type Choice, choose } from './choose.ts';
@@ -26,6 +27,8 @@ export interface PrunerParts {
   listener?: OutcomeListener<Replay> | undefined;
   /** How long a worker may take over one job, in milliseconds. */
   workTimeout: number;
+  /** The response that its documents are picked out of. They are as secret as that is. */
+  whole?: { source: Provenance; body: Buffer } | undefined;
 }
 
 export interface Counting {
@@ -42,8 +45,8 @@ export class Pruner {
     this.#parts = parts;
   }
 
-  /** The same pruner for another way in, which has its own counts or its own patience. */
-  with(parts: Partial<Pick<PrunerParts, 'listener' | 'workTimeout'>>): Pruner {
+  /** The same pruner for another way in, which has its own counts or its own patience, or for the parts of one response. */
+  with(parts: Partial<Pick<PrunerParts, 'listener' | 'workTimeout' | 'whole'>>): Pruner {
     return new Pruner({ ...this.#parts, ...parts });
   }
 
@@ -81,8 +84,9 @@ export class Pruner {
   /** As `commit`, for the drafts of one result, which stand or fall together. */
   async commitAll(drafts: Draft[], { preview, uncounted }: Counting = {}): Promise<boolean> {
     const cuts = drafts.filter(({ outcome }) => outcome.kind === 'pruned' && outcome.handle);
-    for (const { originals } of cuts) {
-      for (const [handle, original] of originals) if (!(await this.store?.put(handle, original))) return false;
+    for (const { originals, choice, outcome, call } of cuts) {
+      const secrecy = (): Secrecy => this.#secrecyOf([{ ...choice.source, rule: outcome.rule }, call]);
+      for (const [handle, original] of originals) if (!(await this.store?.put(handle, original, secrecy))) return false;
     }
     // A result of several documents has only one preview.
     if (!uncounted)
@@ -98,7 +102,7 @@ export class Pruner {
   /** Stores a document that no cut's marker leads to, and gives its handle if that worked. */
   async keep(original: Original): Promise<string | undefined> {
     const handle = await this.#parts.originals?.handleOf(original.body);
-    return handle && (await this.store?.put(handle, original)) ? handle : undefined;
+    return handle && (await this.store?.put(handle, original, () => this.#secrecyOf([]))) ? handle : undefined;
   }
 
   /** `askAgain` tells the reader how to repeat the request with pruning off, should the original be gone. */
@@ -122,6 +126,17 @@ export class Pruner {
   /** Whether a write, which is JSON, would save something that we cut. */
   findWriteBack(json: Buffer): WriteBack | undefined {
     return findWriteBack(json);
+  }
+
+  #secrecyOf(sources: (Provenance | undefined)[]): Secrecy {
+    const { source, body } = this.#parts.whole ?? {};
+    return {
+      ...secrecyOf(
+        this.rules,
+        [...sources, source].filter((each) => each !== undefined),
+      ),
+      whole: body,
+    };
   }
 
   #count(draft: Draft, preview: Buffer | undefined): void {

@@ -65,6 +65,10 @@ export class MemoryStore extends LocalStore {
     return this.#entries.has(handle);
   }
 
+  has(handle: string): boolean {
+    return (this.#entries.get(handle)?.expires ?? 0) >= performance.now();
+  }
+
   async get(handle: string): Promise<Original | undefined> {
     const entry = this.#entries.get(handle);
     if (!entry || entry.expires < performance.now()) return undefined;

@@ -4,9 +4,24 @@ export interface Original {
   type: string;
 }
 
+/** Keys that a kind of secret document has, each with the values that it may have there. Both may hold `*`. */
+export type Declaration = [key: string, values: string[]][];
+
+/** What the packs know of whether an original holds a credential. */
+export interface Secrecy {
+  /** Where it came from says so. */
+  known: boolean;
+  declarations: Declaration[];
+  /** What it was picked out of, where its values may have lost their names. */
+  whole?: Buffer | undefined;
+}
+
 export interface OriginalStore {
-  /** False if the original was not stored, in which case the response must not be pruned. It never rejects. */
-  put(handle: string, original: Original): Promise<boolean>;
+  /**
+   * False if the original was not stored, in which case the response must not be pruned. It never rejects.
+   * Only a store that outlasts the process asks `secrecy`.
+   */
+  put(handle: string, original: Original, secrecy?: () => Secrecy): Promise<boolean>;
   /** Undefined if it has expired or never was. Rejects if the store cannot say. */
   get(handle: string): Promise<Original | undefined>;
   /** Notes that the cached copies with this tag have a marker that names this original. It never rejects. */

@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { styleText } from 'node:util';
 import { pino } from 'pino';
 import { describeEntry, type Entry } from './entry.ts';
+import { shownEntry } from './redact.ts';
 import type { Logger } from './reporter.ts';
 
 export interface LogOptions {
@@ -46,7 +47,7 @@ export function openLog({ level, stream, readable, colour }: LogOptions): Log {
   const flush = (): void => {
     for (const each of waiting.splice(0)) {
       time = each.time;
-      formatter[each.level](each.line);
+      formatter[each.level](typeof each.line === 'string' ? each.line : shownEntry(each.line));
     }
     if (batch !== '' && stream.writable && stream.writableLength < MAX_BACKLOG) stream.write(batch);
     batch = '';

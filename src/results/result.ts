@@ -112,5 +112,9 @@ export async function cutResult(
   // If nothing fits, the agent's own preview says more than a marker alone.
   if (reader.savesOverflow && cuts.some(({ losses }) => losses.everything)) return unchanged();
   const remaining = drafts.values();
-  return { changed: true, texts: split.map((parts) => join(parts, remaining)), drafts };
+  return {
+    changed: true,
+    texts: split.map((parts) => join(parts, remaining)),
+    drafts: drafts.map((draft) => ({ ...draft, call })),
+  };
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Journal } from '../../src/dashboard/record/journal.ts';
 import { JournalReader } from '../../src/dashboard/record/journal-reader.ts';
-import { shownCommand } from '../../src/dashboard/record/redact.ts';
+import { shownCommand } from '../../src/report/redact.ts';
 import { acmeRules, ORDERS, TEXT } from '../support/acme.js';
 import { BIN, folderWith, launch, printed, prunewire, ROOT, serve } from '../support/cli.js';
 import { api, latest, listed, own, startDashboard } from '../support/dashboard.js';

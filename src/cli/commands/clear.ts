@@ -1,6 +1,6 @@
 import { diskDefaultsOf, journalFolderOf } from '../../app/home.ts';
 import { clearJournal } from '../../dashboard/record/journal.ts';
-import { clearDiskStore } from '../../originals/disk-store.ts';
+import { clearDiskStore } from '../../originals/disk-files.ts';
 import type { Invocation } from '../define.ts';
 import { print } from '../terminal.ts';
 

@@ -4,12 +4,12 @@ import type { Replay } from '../../engine/draft.ts';
 import { pathnameOf } from '../../http/target.ts';
 import type { Entry } from '../../report/entry.ts';
 import type { WayIn } from '../../report/listener.ts';
+import { shownCommand } from '../../report/redact.ts';
 import type { RequestHistory, Sighting } from '../../report/reporter.ts';
 import type { Account } from '../../report/savings.ts';
 import { type Cut, cutOf } from './cut.ts';
 import { Journal, type JournalOptions, type Stored } from './journal.ts';
 import { JournalReader } from './journal-reader.ts';
-import { shownCommand } from './redact.ts';
 import { isJson, type Row, rowOf } from './row.ts';
 import { UnruledHosts } from './unruled.ts';
 

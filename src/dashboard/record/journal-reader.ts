@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { readFromDisk } from '../../originals/disk-store.ts';
+import { readFromDisk } from '../../originals/disk-files.ts';
 import type { Original } from '../../originals/store.ts';
 import { FolderReader } from '../../report/folder-reader.ts';
 import { type Cut, decodeCut } from './cut.ts';
-import { listFolderIn, receivedFolderIn, type Saved, type Stored } from './journal.ts';
+import type { Saved, Stored } from './journal.ts';
+import { listFolderIn, receivedFolderIn } from './list-files.ts';
 
 const isRow = ({ id, way, method, host, outcome, time, expires }: Saved): boolean =>
   [id, way, method, host, outcome].every((text) => typeof text === 'string') && [time, expires].every(Number.isFinite);
@@ -17,7 +18,7 @@ function rowsIn(line: string): Saved[] {
   }
 }
 
-function readRows(file: string): Saved[] {
+export function readRows(file: string): Saved[] {
   try {
     return readFileSync(file, 'utf8').split('\n').flatMap(rowsIn);
   } catch {

@@ -1,13 +1,13 @@
-// Writes this process's requests to disk, for the dashboard of another. Format 1, in the journal's folder:
-//   list/v1/PROCESS-PART.jsonl   a Saved row on each line, for each request that has ended
-//   list/v1/PROCESS.open         the same for those under way, rewritten while there are any
-//   received/                    a disk store, of each cut as `encodeCut` writes it
-// No two processes write to one file, so there is no lock.
+// Writes this process's requests to disk, for the dashboard of another. In the journal's folder, `list/` has the rows,
+// and `received/` is a disk store of each cut as `encodeCut` writes it.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { clearDiskStore, statOf } from '../../originals/disk-files.ts';
 import { DiskStore } from '../../originals/disk-store.ts';
+import { HEADROOM, type Limits } from '../../originals/limits.ts';
 import { type Cut, encodeCut } from './cut.ts';
+import { linesOf, listFilesIn, listFolderIn, OPEN_MS, partName, receivedFolderIn, sweepList } from './list-files.ts';
 import type { Row } from './row.ts';
 
 /** Where an original is, and the name of its cut in `received/`. */
@@ -26,27 +26,23 @@ export interface Saved extends Row {
 export interface JournalOptions {
   folder: string;
   /** The disk store of originals, whose limits the journal's follow. */
-  store: { folder: string; maxBytes: number; ttlMs: number };
+  store: Limits & { folder: string };
 }
 
-export const listFolderIn = (folder: string): string => join(folder, 'list', 'v1');
-export const receivedFolderIn = (folder: string): string => join(folder, 'received');
+export const receivedLimitsOf = ({ maxBytes, ttlMs }: Limits): Limits => ({ maxBytes: maxBytes / 2, ttlMs });
+export const listLimitsOf = ({ maxBytes, ttlMs }: Limits): Limits => ({ maxBytes: maxBytes / 32, ttlMs });
 
-const RECEIVED_SHARE = 1 / 2;
-const LIST_SHARE = 1 / 32;
-/** The list is deleted a file at a time, so a file holds at most this share of it, and an hour of rows. */
-const PART_SHARE = 1 / 16;
+/** The list is deleted a file at a time, so a file holds at most an hour of rows, and no more than a sweep frees. */
 const PART_MS = 3_600_000;
-/** The least that a file counts for, which bounds their number. */
-const LEAST_BYTES = 2048;
 const WRITE_MS = 250;
-/** The rows of open requests are believed for this long, so those of a process that was killed go by themselves. */
-const OPEN_MS = 5000;
 
-const linesOf = (rows: Saved[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
-
-export const clearJournal = (folder: string): Promise<void> =>
-  fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
+export async function clearJournal(folder: string): Promise<void> {
+  const list = listFolderIn(folder);
+  for (const name of await listFilesIn(folder)) await fs.rm(join(list, name), { force: true });
+  await clearDiskStore(receivedFolderIn(folder));
+  // This fails, as it should, for a folder that has anything left in it.
+  for (const each of [list, dirname(list), receivedFolderIn(folder), folder]) await fs.rmdir(each).catch(() => {});
+}
 
 /** It never fails a request: what cannot be written is only missing from the dashboard. */
 export class Journal {
@@ -62,19 +58,22 @@ export class Journal {
   #open = { ids: '', writtenAt: 0 };
 
   constructor({ folder, store }: JournalOptions, process: string, openRows: () => Row[]) {
-    this.#folder = listFolderIn(folder);
+    this.#folder = folder;
     this.#store = store;
     this.#process = process;
     this.#openRows = openRows;
-    const limits = { maxBytes: store.maxBytes * RECEIVED_SHARE, ttlMs: store.ttlMs };
-    this.#received = new DiskStore({ folder: receivedFolderIn(folder), ...limits, onChange: () => {} });
+    this.#received = new DiskStore({
+      folder: receivedFolderIn(folder),
+      ...receivedLimitsOf(store),
+      onChange: () => {},
+    });
     this.#timer = setInterval(() => void this.#flush(), WRITE_MS).unref();
-    this.#sweep().catch(() => {});
+    sweepList(folder).catch(() => {});
   }
 
   add(row: Row, made?: { handle: string; cut: Cut }): void {
     const saved = { ...row, expires: row.time + this.#store.ttlMs };
-    this.#waiting.push(made ? this.#withCut(saved, made.handle, made.cut) : Promise.resolve(saved));
+    this.#waiting.push(made ? this.#withCut(saved, made.handle, made.cut).catch(() => saved) : Promise.resolve(saved));
     // At once, since an agent may kill its sidecar without warning.
     void this.#flush();
   }
@@ -87,6 +86,8 @@ export class Journal {
   }
 
   async #withCut(saved: Saved, handle: string, cut: Cut): Promise<Saved> {
+    // An original that is not on disk holds a credential, and so may what was made of it.
+    if (!statOf(this.#store.folder, handle)) return saved;
     const name = randomBytes(12).toString('base64url');
     await this.#received.put(name, { body: encodeCut(cut), type: 'application/octet-stream' });
     return { ...saved, stored: { folder: this.#store.folder, handle, cut: name } };
@@ -105,15 +106,16 @@ export class Journal {
   async #appendEnded(): Promise<void> {
     if (this.#waiting.length === 0) return;
     const lines = linesOf(await Promise.all(this.#waiting.splice(0)));
+    const [list, limits] = [listFolderIn(this.#folder), listLimitsOf(this.#store)];
     // Each time, since the journal may have been cleared.
-    await fs.mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    await fs.mkdir(list, { recursive: true, mode: 0o700 });
     const { number, bytes, started } = this.#part;
-    if (bytes > this.#store.maxBytes * LIST_SHARE * PART_SHARE || Date.now() - started > PART_MS) {
+    if (bytes > limits.maxBytes * HEADROOM || Date.now() - started > PART_MS) {
       this.#part = { number: number + 1, bytes: 0, started: Date.now() };
-      await this.#sweep();
+      await sweepList(this.#folder);
     }
     this.#part.bytes += lines.length;
-    await fs.appendFile(join(this.#folder, `${this.#process}-${this.#part.number}.jsonl`), lines, { mode: 0o600 });
+    await fs.appendFile(join(list, partName(`${this.#process}-${this.#part.number}`, limits)), lines, { mode: 0o600 });
   }
 
   async #writeOpen(): Promise<void> {
@@ -122,28 +124,12 @@ export class Journal {
     const ids = rows.map(({ id }) => id).join();
     if (ids === this.#open.ids && (ids === '' || now - this.#open.writtenAt < OPEN_MS / 2)) return;
     this.#open = { ids, writtenAt: now };
-    const file = join(this.#folder, `${this.#process}.open`);
+    const file = join(listFolderIn(this.#folder), `${this.#process}.open`);
     if (ids === '') return fs.rm(file, { force: true });
-    await fs.mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    await fs.mkdir(dirname(file), { recursive: true, mode: 0o700 });
     await fs.writeFile(`${file}.tmp`, linesOf(rows.map((row) => ({ ...row, expires: now + OPEN_MS }))), {
       mode: 0o600,
     });
     await fs.rename(`${file}.tmp`, file);
-  }
-
-  /** Deletes the files of any process that are too old, and then the oldest until there is room. */
-  async #sweep(): Promise<void> {
-    const files = await Promise.all(
-      (await fs.readdir(this.#folder)).map(async (name) => {
-        const file = join(this.#folder, name);
-        const { size = 0, mtimeMs = 0 } = (await fs.stat(file).catch(() => undefined)) ?? {};
-        return { file, size, age: Date.now() - mtimeMs };
-      }),
-    );
-    let room = this.#store.maxBytes * LIST_SHARE * (1 - PART_SHARE);
-    for (const { file, size, age } of files.sort((a, b) => a.age - b.age)) {
-      room -= Math.max(size, LEAST_BYTES);
-      if (room < 0 || age > this.#store.ttlMs) await fs.rm(file, { force: true });
-    }
   }
 }

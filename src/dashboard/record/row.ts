@@ -1,7 +1,7 @@
 import { isJsonType } from '../../http/headers.ts';
 import type { Entry } from '../../report/entry.ts';
+import { shownEntry, shownQuery, shownText } from '../../report/redact.ts';
 import type { Sighting } from '../../report/reporter.ts';
-import { clipped, shownPath, shownQuery } from './redact.ts';
 
 /** A request or a cut, as it is listed and as it is written to disk. It holds no credential. */
 export interface Row extends Entry {
@@ -19,16 +19,20 @@ export interface Row extends Entry {
 
 export const isJson = ({ type }: Sighting): boolean => type !== undefined && isJsonType(type);
 
+export const shownRow = <Shown extends Row>(row: Shown): Shown => ({
+  ...shownEntry(row),
+  userAgent: row.userAgent && shownText(row.userAgent),
+});
+
 export function rowOf(id: string, time: number, entry: Entry, seen: Sighting): Row {
-  return {
+  return shownRow({
     ...entry,
     id,
     time,
-    path: entry.path && shownPath(entry.path),
     scheme: seen.target?.scheme,
     query: seen.target && shownQuery(seen.target.path),
-    userAgent: seen.userAgent && clipped(seen.userAgent),
+    userAgent: seen.userAgent,
     advice: seen.advice,
     json: isJson(seen) || undefined,
-  };
+  });
 }

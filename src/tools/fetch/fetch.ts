@@ -57,7 +57,12 @@ function reduceBody(
   context: CallContext,
 ): Promise<Answer> {
   const { status = 200, headers = [] } = source.response ?? {};
-  if (args.jq && status < 300) return filtered(services, args.jq, text, reader, context);
+  // For a document that is cut without its URL, which may be all that tells of a credential.
+  const ofWhole = (): ToolServices => ({
+    ...services,
+    pruner: services.pruner.with({ whole: { source, body: Buffer.from(text) } }),
+  });
+  if (args.jq && status < 300) return filtered(ofWhole(), args.jq, text, reader, context);
   const typedJson = isJsonType(headerOf(headers, 'content-type'));
   // Under that media type, even a lone number is JSON.
   const document =
@@ -71,13 +76,9 @@ function reduceBody(
       context,
     );
   }
-  return reduceToAnswer(
-    services,
-    document,
-    args.auto_classify === false ? withoutUrl(services, source, reader) : source,
-    reader,
-    context,
-  );
+  return args.auto_classify === false
+    ? reduceToAnswer(ofWhole(), document, withoutUrl(services, source, reader), reader, context)
+    : reduceToAnswer(services, document, source, reader, context);
 }
 
 export async function fetchData(
