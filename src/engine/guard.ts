@@ -1,5 +1,6 @@
 // The write-back guard: tells whether a write holds something that we cut. Each way in finds the bytes, and words its refusal.
-import { FOLDED_KEY, NOTE_OPENINGS, SAME_KEY } from '../prune/fold/format.ts';
+import { FOLDED_KEY, SAME_KEY } from '../prune/fold/format.ts';
+import { NOTE_OPENINGS } from '../prune/fold/note.ts';
 import { MARKER_KEY, SENTINEL } from '../prune/marker.ts';
 import { findPruned } from '../prune/write-back.ts';
 

@@ -48,5 +48,8 @@ export function withMarker({ input, output, markerAt, lastMember }: Scanned, tex
 }
 
 /** Copies a folded document, with the marker as its first key, where a reader meets it before the data. */
-export const withMarkerFirst = ({ bytes, markerAt }: Folded, text: string): Buffer =>
-  inserted(bytes, markerAt, `${memberOf(text)},`);
+export function withMarkerFirst({ bytes, markersAt }: Folded, text: string): Buffer {
+  const member = Buffer.from(`${memberOf(text)},`);
+  const parts = markersAt.flatMap((at, index) => [bytes.subarray(markersAt[index - 1] ?? 0, at), member]);
+  return Buffer.concat([...parts, bytes.subarray(markersAt.at(-1))]);
+}

@@ -69,11 +69,7 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
 
   const filtered = Buffer.from(scanned.output);
   const whole = { bytes: hasEdits(plan) ? applyEdits(filtered, plan, losses) : filtered, losses };
-  // JSON Lines stays as at `lean`. Minified JSON has no other line ends.
-  const densifier =
-    dense && !filtered.includes('\n')
-      ? new Densifier(dense, describe, cutBytes, filtered.length, bytes.length)
-      : undefined;
+  const densifier = dense && new Densifier(dense, describe, cutBytes, filtered.length, bytes.length);
   if (
     densifier &&
     !fits &&
@@ -97,7 +93,7 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
     (draft.bytes.length <= SMALL_DRAFT || densifier?.mayFold(draft) || fits?.(draft.bytes) === true) &&
     within(resultOf(draft));
   if (fits && !draftFits(whole)) {
-    return ifWorthwhile(given, resultOf(fitBudget(whole, draftFits, { keepItems: densifier !== undefined })), options);
+    return ifWorthwhile(given, resultOf(fitBudget(whole, draftFits, { keepItems: densifier !== undefined && !filtered.includes('\n') })), options);
   }
   const result = resultOf(whole);
   const unchanged = !hasLosses(losses) && !result.losses.folded && (!fits || fits(given));

@@ -1,151 +1,161 @@
 import { spread } from '../pieces.ts';
+import type { Column } from './columns.ts';
+import { tokensOfBytes, tokensOfName } from './costs.ts';
 import { type Folding, HIDDEN, OMITTED } from './folding.ts';
-import { isIdentifying } from './identity.ts';
+import { JSON_KEY, MAX_COLUMNS } from './format.ts';
 import { PatternFinder } from './patterns.ts';
-import type { Column, Place } from './places.ts';
+import type { Place } from './places.ts';
+import type { Tape } from './tape.ts';
 
 /** One key of one place in `defaults` or `patterns`. */
 export interface Entry {
-  table: 'defaults' | 'patterns';
+  device: 'defaults' | 'patterns';
   name: string;
   /** The default or the pattern, as JSON. */
   json: string;
+  /** The members that it stands for. */
+  members: number[];
 }
 
 /** An entry that could be made, and the rows of its column that it would stand for. */
-interface Candidate extends Pick<Entry, 'table'> {
+interface Candidate {
   column: Column;
   rows: number[];
   pattern?: string;
-  /** The bytes that it saves, less its own. */
-  gain: number;
 }
 
-/** A value that fewer objects share than this, or only two of many, is no default: a reader would not expect it of an absent key. */
+/** The order of columns by their size is guessed from so many objects. */
+const SAMPLE_ROWS = 16;
+
+/** A blank or a pattern that fewer objects have than this gets no entry: a reader would not expect it of an absent key. */
 const LEAST_SHARE = 1 / 8;
 
-/** Defaults are guessed from so many objects of a place, and then checked against all of them. */
-const SAMPLE_ROWS = 128;
+/** What an entry must save beyond its own cost, to be worth a reader's attention. */
+const LEAST_GAIN = 1;
 
-/** The bytes of a path cost more tokens than those of data, and it needs quotes and braces. */
-const costOfPath = (path: string): number => 1.5 * path.length + 8;
+/** A path needs quotes and braces, and its `[]` and dots join badly with its words. */
+const tokensOfPath = (path: string): number => 0.8 * tokensOfName(path) + 2;
 
-/** Chooses the defaults and patterns of one place after another. */
+/** The first byte of `null`, `""`, `[]`, `{}`, `false` or `0`, which tells them apart. For any other value, 0. */
+function blankOf(tape: Tape, value: number): number {
+  const byte = tape.bytes[tape.start(value)] as number;
+  if (byte === 0x6e || byte === 0x66) return byte;
+  return tape.size(value) === (tape.isNumber(value) ? 1 : 2) && (byte === 0x30 || !tape.isNumber(value)) ? byte : 0;
+}
+
+/** Chooses the defaults and patterns of one place. */
 export class EntryChooser {
   readonly #folding: Folding;
-  /** For each content, how often it occurs in the column that is being counted. Otherwise 0. */
-  readonly #counts: Int32Array;
+  readonly #tape: Tape;
+  readonly #place: Place;
+  /** The rows of the objects that will be written. */
+  readonly #shown: number[] = [];
 
-  constructor(folding: Folding) {
+  constructor(folding: Folding, place: Place) {
     this.#folding = folding;
-    this.#counts = new Int32Array(folding.tape.length + 1);
+    this.#tape = folding.tape;
+    this.#place = place;
+    const { objects } = place;
+    for (let row = 0; row < objects.length; row++) if (!folding.has(objects[row] as number, HIDDEN)) this.#shown.push(row);
   }
 
   /** Returns the entries that pay, in the order of their keys, and flags the members that they stand for. */
-  choose(place: Place): Entry[] {
-    const folding = this.#folding;
-    const { tape } = folding;
-    const { objects } = place;
-    const shown: number[] = [];
-    for (let row = 0; row < objects.length; row++) if (!folding.has(objects[row] as number, HIDDEN)) shown.push(row);
-    if (shown.length < 2) return [];
-
-    const candidates = this.#candidates(place, shown);
-    const chosen = candidates.length < place.columns.length ? candidates : this.#sparingLastMembers(place, candidates);
+  choose(): Entry[] {
+    if (this.#shown.length < 2) return [];
+    const tape = this.#tape;
+    const { path, columns, rows: inTable } = this.#place;
+    const possible = this.#candidates();
+    const gainOf = (candidate: Candidate): number => this.#gainOf(candidate, inTable && columns.length <= MAX_COLUMNS);
+    const paying = possible.filter((candidate) => gainOf(candidate) >= LEAST_GAIN);
+    const chosen = paying.length < columns.length ? paying : this.#sparingLastMembers(paying, gainOf);
 
     const entries: Entry[] = [];
-    for (const table of ['defaults', 'patterns'] as const) {
-      const group = chosen.filter((candidate) => candidate.table === table);
-      if (group.reduce((sum, { gain }) => sum + gain, 0) <= costOfPath(place.path)) continue;
+    for (const device of ['defaults', 'patterns'] as const) {
+      const group = chosen.filter(({ pattern }) => (pattern === undefined) === (device === 'defaults'));
+      if (group.reduce((sum, candidate) => sum + gainOf(candidate), 0) <= tokensOfPath(path) + LEAST_GAIN) continue;
       for (const { column, rows, pattern } of group.sort((a, b) => (a.column[0] as number) - (b.column[0] as number))) {
-        for (const row of rows) folding.set(column[row] as number, OMITTED);
-        const first = column[rows[0] as number] as number;
-        entries.push({ table, name: tape.name(first), json: pattern ? `"${pattern}"` : tape.text(first) });
+        const members = rows.length === column.length ? column : rows.map((row) => column[row] as number);
+        for (const member of members) this.#folding.set(member, OMITTED);
+        const first = members[0] as number;
+        entries.push({ device, name: tape.name(first), json: pattern ? `"${pattern}"` : tape.text(first), members });
       }
     }
     return entries;
   }
 
   /** No object may become `{}`. The candidates that save most go first, and the last member of an object stays. */
-  #sparingLastMembers(place: Place, candidates: Candidate[]): Candidate[] {
-    const left = place.objects.map((object) => this.#folding.tape.childCount(object));
+  #sparingLastMembers(candidates: Candidate[], gainOf: (candidate: Candidate) => number): Candidate[] {
+    const left = this.#place.objects.map((object) => this.#tape.childCount(object));
+    const ranked = candidates.map((candidate) => ({ candidate, gain: gainOf(candidate) }));
     const chosen: Candidate[] = [];
-    for (const candidate of candidates.sort((a, b) => b.gain - a.gain)) {
-      const rows = candidate.rows.filter((row) => (left[row] as number) > 1);
-      const possible = this.#weigh(place, { ...candidate, rows });
-      if (possible.gain <= 0) continue;
-      for (const row of rows) (left[row] as number)--;
+    for (const { candidate } of ranked.sort((a, b) => b.gain - a.gain)) {
+      const possible = { ...candidate, rows: candidate.rows.filter((row) => (left[row] as number) > 1) };
+      if (gainOf(possible) < LEAST_GAIN) continue;
+      for (const row of possible.rows) (left[row] as number)--;
       chosen.push(possible);
     }
     return chosen;
   }
 
-  /** The better of a default and a pattern, for each column that may be folded. */
-  #candidates(place: Place, shown: number[]): Candidate[] {
-    const { tape } = this.#folding;
+  /** A default or a pattern, for each column that may have one. */
+  #candidates(): Candidate[] {
+    const tape = this.#tape;
+    const shown = this.#shown;
     const patterns = new PatternFinder(tape, shown);
     const sample = spread(shown.length, SAMPLE_ROWS).map((at) => shown[at] as number);
     const candidates: Candidate[] = [];
     // A link is longer than the fields in it. So each column can be built from those before it, and none from itself.
-    const columns = place.columns
-      .filter((column) => tape.isPlainKey(tape.key(column[0] as number)))
+    const columns = this.#place.columns
+      .filter(([first = 0]) => tape.isPlainKey(tape.key(first)) && tape.name(first) !== JSON_KEY)
       .map((column) => {
-        const identifying = isIdentifying(tape.name(column[0] as number));
+        const { identifying } = this.#folding.factsOf(column[0] as number);
         const size = identifying ? 0 : sample.reduce((sum, row) => sum + tape.size(column[row] as number), 0);
         return { column, identifying, size };
       })
       .sort((a, b) => a.size - b.size);
     for (const { column, identifying } of columns) {
-      const rows = this.#commonest(column, sample);
-      let best = this.#weigh(place, { table: 'defaults', column, rows });
-      // A field that never varies would only make a pattern harder to read.
-      const varies = rows.length < column.length;
-      const found = varies && !identifying ? patterns.find(column) : undefined;
-      if (found) {
-        const pattern = this.#weigh(place, { table: 'patterns', column, rows: found.rows, pattern: found.text });
-        if (pattern.gain > best.gain) best = pattern;
+      if (column.every((value) => this.#folding.equal(value, column[0] as number))) {
+        // It is offered to no pattern, which it would only make harder to read.
+        if (!identifying) candidates.push({ column, rows: column.map((_, row) => row) });
+        continue;
       }
-      if (best.gain > 0 && !identifying) candidates.push(best);
-      if (varies && best.table === 'defaults') patterns.offer(column);
+      const pattern = identifying ? undefined : patterns.find(column);
+      const found = pattern && pattern.rows.length >= LEAST_SHARE * column.length ? pattern : undefined;
+      if (found) candidates.push({ column, rows: found.rows, pattern: found.text });
+      else patterns.offer(column);
+      const rows = found || identifying ? [] : this.#blankRows(column);
+      if (rows.length >= LEAST_SHARE * column.length) candidates.push({ column, rows });
     }
     return candidates;
   }
 
-  /** The rows that hold the value which most of the shown rows hold, as far as a sample tells. */
-  #commonest(column: Column, sample: number[]): number[] {
-    const folding = this.#folding;
-    const counted: number[] = [];
-    const counts = this.#counts;
-    let best = 0;
-    let most = 0;
-    for (const row of sample) {
-      const value = column[row] as number;
-      const content = folding.contentOf(most > 0 && folding.equal(value, best) ? best : value);
-      counted.push(content);
-      if (++(counts[content] as number) <= most) continue;
-      if (most === 0 || content !== folding.contentOf(best)) best = value;
-      most++;
+  /** The rows that hold the commonest blank of a column. */
+  #blankRows(column: Column): number[] {
+    const blanks = new Map<number, number[]>();
+    for (let row = 0; row < column.length; row++) {
+      const blank = blankOf(this.#tape, column[row] as number);
+      if (blank !== 0 && !blanks.get(blank)?.push(row)) blanks.set(blank, [row]);
     }
-    for (const content of counted) counts[content] = 0;
-    const rows: number[] = [];
-    if (most < Math.max(sample.length > 4 ? 3 : 2, LEAST_SHARE * sample.length)) return rows;
-    for (let row = 0; row < column.length; row++) if (folding.equal(column[row] as number, best)) rows.push(row);
-    return rows;
+    return [...blanks.values()].reduce((most, rows) => (rows.length > most.length ? rows : most), []);
   }
 
-  #weigh({ objects }: Place, { table, column, rows, pattern }: Omit<Candidate, 'gain'>): Candidate {
+  /** The tokens that an entry saves, less its own. `inTable` if the key would otherwise be a column. */
+  #gainOf({ column, rows, pattern }: Candidate, inTable: boolean): number {
     const folding = this.#folding;
-    const { tape } = folding;
-    // Two quotes, a colon and a comma go with each key.
-    const keyBytes = tape.name(column[0] as number).length + 4;
+    const { objects } = this.#place;
+    const key = folding.factsOf(column[0] as number).tokens;
     let uses = 0;
-    let saved = 0;
+    let bytes = 0;
     for (const row of rows) {
       if (folding.has(objects[row] as number, HIDDEN)) continue;
       uses++;
-      saved += keyBytes + tape.size(column[row] as number);
+      bytes += this.#tape.size(column[row] as number);
     }
-    const cost = pattern ? keyBytes + pattern.length + 2 : saved / uses;
-    return { table, column, rows, pattern, gain: uses < 2 ? 0 : saved - cost };
+    if (uses < 2) return 0;
+    const value = tokensOfBytes(bytes / uses) + (bytes > 5 * uses ? 0.5 : 0.2);
+    const entry = pattern ? tokensOfBytes(pattern.length) + 3 : value + 0.5;
+    // The other rows then need the key, and a last object to hold it.
+    const others = this.#shown.length - uses;
+    return inTable ? uses * value - others * (key + 1) - entry : uses * (key + value) - key - entry;
   }
 }

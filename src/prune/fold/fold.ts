@@ -1,66 +1,75 @@
-import { countPieces, samplePieces } from '../pieces.ts';
+import { MARKER_KEY } from '../marker.ts';
+import { CLOSE_OBJECT } from '../syntax.ts';
 import { MAX_DEPTH } from '../verdict.ts';
+import { ColumnReader } from './columns.ts';
+import { doubtOfPath, estimateTokens, pays } from './costs.ts';
 import { type Entry, EntryChooser } from './entries.ts';
-import { Folding } from './folding.ts';
-import { FOLDED_KEY, MAX_FOLDED_BYTES, MAX_LEGEND_BYTES, noteOn, SAME_KEY } from './format.ts';
+import { Folding, IN_COLUMN, OPENED } from './folding.ts';
+import { DEVICE_KEYS, FOLDED_KEY, MAX_FOLD_DEPTH, MAX_FOLDED_BYTES, MAX_LEGEND_BYTES } from './format.ts';
+import { openJsonStrings } from './json-strings.ts';
+import { noteOn } from './note.ts';
 import { Places } from './places.ts';
+import { TablePlanner } from './tables.ts';
 import { Tape } from './tape.ts';
 import { Writer } from './writer.ts';
 
 /** A folded document that still lacks its marker. */
 export interface Folded {
   bytes: Buffer;
-  /** Where `_folded` starts. The marker goes before it. */
-  markerAt: number;
+  /** Where each `_folded` starts. The marker goes before it. JSON Lines has one for each line that was folded. */
+  markersAt: number[];
 }
 
-/** A smaller saving is not worth a reader's effort. */
-const LEAST_SAVING = 0.03;
-/** A saving this large in a sample of the document needs no closer look. */
-const CLEAR_SAVING = 0.2;
-/** Covers the tokens by which `_folded` and its note exceed their count of pieces. */
-const MARGIN_PIECES = 8;
+/** The entries of one place. */
+interface Chosen {
+  path: string;
+  entries: Entry[];
+}
+
+/** Nothing shorter can pay for a marker and a note. */
+const LEAST_BYTES = 128;
+const NEWLINE = 0x0a;
+/** What a marker may cost that names cut fields. In JSON Lines each line that is folded has its own. */
+const LINE_MARKER_TOKENS = 120;
 
 /**
  * Says once what a valid, minified document repeats. Returns undefined if that is not sound or does not pay.
  * `markerTokens` is what the marker costs, if the document would need none otherwise.
  */
 export function fold(bytes: Buffer, markerTokens = 0): Folded | undefined {
-  if (bytes.length > MAX_FOLDED_BYTES) return undefined;
-  const tape = new Tape(bytes);
-  const { host } = tape;
-  if (host === undefined || !isFoldable(tape)) return undefined;
-
-  const folding = new Folding(tape, host);
-  const tables = chooseTables(folding);
-  const writer = new Writer(folding);
-  const data = writer.write();
-  if (data.length === bytes.length) return undefined;
-
-  const note = noteOn({ defaults: tables.has('defaults'), patterns: tables.has('patterns'), same: writer.pointed });
-  const members = [`"note":"${note}"`, ...[...tables].map(([table, places]) => `"${table}":{${places}}`).sort()];
-  const markerAt = writer.hostAt;
-  const legend = Buffer.from(`"${FOLDED_KEY}":{${members}}${tape.size(host) > 2 ? ',' : ''}`);
-  if (legend.length > MAX_LEGEND_BYTES) return undefined;
-  const folded = Buffer.concat([data.subarray(0, markerAt), legend, data.subarray(markerAt)]);
-  return pays(bytes, folded, markerTokens) ? { bytes: folded, markerAt } : undefined;
+  if (bytes.length > MAX_FOLDED_BYTES || bytes.length < LEAST_BYTES) return undefined;
+  const given = new Tape(bytes);
+  if (given.end(0) < bytes.length) return foldLines(bytes, Math.max(markerTokens, LINE_MARKER_TOKENS));
+  if (given.host === undefined || !isFoldable(given)) return undefined;
+  const plain = foldTape(given, bytes, markerTokens);
+  // Escapes cost few tokens. Whether `_json` pays depends on what can be folded inside it.
+  const opened = openJsonStrings(given, isFoldable);
+  const other = opened && foldTape(new Tape(opened), bytes, markerTokens);
+  return other && (!plain || estimateTokens(other.bytes) < estimateTokens(plain.bytes)) ? other : plain;
 }
 
-/** Bytes alone would mislead: a long run of spaces or dashes is only a token or two. */
-function pays(before: Buffer, after: Buffer, markerTokens: number): boolean {
-  const saves = (share: number, count: (bytes: Buffer) => number): boolean =>
-    count(after) + markerTokens + MARGIN_PIECES <= (1 - share) * count(before);
-  if (after.length > (1 - LEAST_SAVING) * before.length) return false;
-  return saves(CLEAR_SAVING, samplePieces) || saves(LEAST_SAVING, countPieces);
-}
-
-/** False for JSON Lines, and for a document that uses our keys, has a key twice in an object, or is all but too deep. */
-function isFoldable(tape: Tape): boolean {
-  if (tape.end(0) < tape.bytes.length || (tape.keyNamed(FOLDED_KEY) ?? tape.keyNamed(SAME_KEY)) !== undefined) {
-    return false;
+/** Each line is folded as a document of its own, so that lines can still be counted, and read one by one. */
+function foldLines(bytes: Buffer, markerTokens: number): Folded | undefined {
+  const parts: Buffer[] = [];
+  const markersAt: number[] = [];
+  let length = 0;
+  let copied = 0;
+  for (let start = 0, next = 0; start < bytes.length; start = next) {
+    next = bytes.indexOf(NEWLINE, start) + 1 || bytes.length + 1;
+    // No shorter line could save what its marker costs.
+    const line = next - start > 4 * markerTokens ? fold(bytes.subarray(start, next - 1), markerTokens) : undefined;
+    if (!line) continue;
+    parts.push(bytes.subarray(copied, start), line.bytes);
+    markersAt.push(length + start - copied + (line.markersAt[0] as number));
+    length += start - copied + line.bytes.length;
+    copied = next - 1;
   }
-  // A default lies up to three levels deeper than it did.
-  if (tape.depth + 3 > MAX_DEPTH) return false;
+  return parts.length > 0 ? { bytes: Buffer.concat([...parts, bytes.subarray(copied)]), markersAt } : undefined;
+}
+
+/** False for a document that uses our keys, or has a key twice in an object. */
+function isFoldable(tape: Tape): boolean {
+  if ([MARKER_KEY, ...DEVICE_KEYS].some((key) => tape.keyNamed(key) !== undefined)) return false;
   const lastOwner = new Int32Array(tape.names.length).fill(-1);
   for (let object = 0; object < tape.length; object++) {
     if (!tape.isObject(object)) continue;
@@ -72,19 +81,46 @@ function isFoldable(tape: Tape): boolean {
   return true;
 }
 
-/** The members of `defaults` and of `patterns`, as JSON. */
-function chooseTables(folding: Folding): Map<Entry['table'], string[]> {
-  const tables = new Map<Entry['table'], string[]>();
-  const chooser = new EntryChooser(folding);
-  new Places(folding).visit((place) => {
-    const entries = chooser.choose(place);
-    for (const table of new Set(entries.map((entry) => entry.table))) {
-      const members = entries.flatMap((entry) =>
-        entry.table === table ? `${JSON.stringify(entry.name)}:${entry.json}` : [],
-      );
-      const json = `${JSON.stringify(place.path)}:{${members}}`;
-      if (!tables.get(table)?.push(json)) tables.set(table, [json]);
-    }
+/** `before` is the document as it came. */
+function foldTape(tape: Tape, before: Buffer, markerTokens: number): Folded | undefined {
+  // Each table puts its values two levels deeper at most, and a default lies three deeper.
+  if (tape.depth + 2 * MAX_FOLD_DEPTH + 3 > MAX_DEPTH) return undefined;
+  const folding = new Folding(tape, tape.host as number);
+  const reader = new ColumnReader(tape);
+  const chosen: Chosen[] = [];
+  new Places(folding, reader).visit((place) => {
+    const entries = new EntryChooser(folding, place).choose();
+    if (entries.length > 0) chosen.push({ path: place.path, entries });
   });
-  return tables;
+  const writer = new Writer(folding, new TablePlanner(folding, reader));
+  const data = writer.write();
+  const { places, doubt } = entriesInUse(folding, chosen);
+  const devices = new Set([...writer.devices, ...places.keys()]);
+  if (devices.size === 0) return undefined;
+
+  const members = [`"note":"${noteOn(devices)}"`, ...[...places].map(([device, json]) => `"${device}":{${json}}`).sort()];
+  const { markerAt } = writer;
+  const legend = Buffer.from(`"${FOLDED_KEY}":{${members}}${data[markerAt] === CLOSE_OBJECT ? '' : ','}`);
+  if (legend.length > MAX_LEGEND_BYTES) return undefined;
+  const bytes = Buffer.concat([data.subarray(0, markerAt), legend, data.subarray(markerAt)]);
+  return pays(before, bytes, markerTokens + doubt + writer.doubt) ? { bytes, markersAt: [markerAt] } : undefined;
+}
+
+/**
+ * The members of `defaults` and of `patterns`, as JSON, and what their paths could cost beyond the estimate. An entry
+ * is not in use if tables have given its key a column after all.
+ */
+function entriesInUse(folding: Folding, chosen: Chosen[]): { places: Map<Entry['device'], string[]>; doubt: number } {
+  const places = new Map<Entry['device'], string[]>();
+  let doubt = 0;
+  for (const { path, entries } of chosen) {
+    const used = entries.filter(({ members }) => members.some((member) => !folding.has(member, IN_COLUMN | OPENED)));
+    for (const device of new Set(used.map((entry) => entry.device))) {
+      const members = used.flatMap((entry) => (entry.device === device ? `${JSON.stringify(entry.name)}:${entry.json}` : []));
+      const json = `${JSON.stringify(path)}:{${members}}`;
+      if (!places.get(device)?.push(json)) places.set(device, [json]);
+      doubt += doubtOfPath(path);
+    }
+  }
+  return { places, doubt };
 }

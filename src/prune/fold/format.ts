@@ -2,6 +2,23 @@
 
 export const FOLDED_KEY = '_folded';
 export const SAME_KEY = '_same';
+export const COLUMNS_KEY = '_columns';
+export const ROWS_KEY = '_rows';
+export const COUNT_KEY = '_count';
+export const JSON_KEY = '_json';
+
+/** A document that has one of these keys of its own is not folded. */
+export const DEVICE_KEYS = [FOLDED_KEY, SAME_KEY, COLUMNS_KEY, ROWS_KEY, COUNT_KEY, JSON_KEY];
+
+/** A shorter list is no table. */
+export const LEAST_ROWS = 4;
+/** A reader has to count along a row to find a value's column. */
+export const MAX_COLUMNS = 12;
+/** A table of this many rows says how many it has. */
+export const COUNTED_ROWS = 10;
+
+/** A shorter string is quicker to read again than to look up. */
+export const LEAST_SAME_CHARACTERS = 100;
 
 /** No larger document is folded. */
 export const MAX_FOLDED_BYTES = 64 * 2 ** 20;
@@ -16,21 +33,3 @@ export const MAX_FOLD_DEPTH = 32;
 
 /** In a pattern, the name of a field in braces. Splitting a pattern by it leaves the names at the odd places. */
 export const PLACEHOLDER = /\{(\w+)\}/;
-
-export interface Devices {
-  defaults: boolean;
-  patterns: boolean;
-  same: boolean;
-}
-
-const ABSENT = 'an absent key has its value in';
-const POINTS = `${SAME_KEY} points to an equal object`;
-
-/** Tells a reader how to read the devices that a document uses. */
-export function noteOn({ defaults, patterns, same }: Devices): string {
-  const tables = [defaults && 'defaults', patterns && "patterns, where {x} is the object's own x"].filter(Boolean);
-  return [tables.length > 0 && `${ABSENT} ${tables.join(' or ')}`, same && POINTS].filter(Boolean).join('; ');
-}
-
-/** Every note begins in one of these ways. */
-export const NOTE_OPENINGS = [ABSENT, POINTS];

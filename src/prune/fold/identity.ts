@@ -19,13 +19,28 @@ export const isIdentifying = (name: string): boolean => rankOf(name) !== undefin
 export const identityRank = (name: string): number => rankOf(name) ?? (COMPOUND.test(name) ? RANKS.size : Infinity);
 
 /** The member that best identifies an object, if any does. It holds a number, or a string that is not empty. */
-export function identifierOf(tape: Tape, object: number): number | undefined {
+export function identifierOf(
+  tape: Tape,
+  object: number,
+  rankOfMember = (member: number): number => identityRank(tape.name(member)),
+): number | undefined {
   let best: number | undefined;
   let bestRank = Infinity;
   for (const member of tape.children(object)) {
     if (!(tape.isString(member) ? tape.size(member) > 2 : tape.isNumber(member))) continue;
-    const rank = identityRank(tape.name(member));
+    const rank = rankOfMember(member);
     if (rank < bestRank) [best, bestRank] = [member, rank];
   }
   return best;
+}
+
+/** Up to this `readingRank`, a key names its object or gives its state. */
+export const SHOWN_FIRST = 1;
+
+/** The order of a table's columns: names and titles, then states, then other scalars, then lists and objects. */
+export function readingRank(name: string, container: boolean): number {
+  if (container) return 4;
+  if (isIdentifying(name)) return 0;
+  if (/^(?:state|status|phase)$/i.test(name)) return SHOWN_FIRST;
+  return /(?:name|title|state|status)$/i.test(name) ? 2 : 3;
 }

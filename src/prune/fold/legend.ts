@@ -1,22 +1,15 @@
 import { FOLDED_KEY, MAX_LEGEND_BYTES, PLACEHOLDER } from './format.ts';
 import { EVERY, stepsOf } from './jq-path.ts';
+import { type Source, sourceOf } from './output.ts';
 import type { Tape } from './tape.ts';
-
-/** A folded document cannot be unfolded. The message says why. */
-export class UnfoldError extends Error {
-  override readonly name = 'UnfoldError';
-
-  constructor(reason: string) {
-    super(`The document cannot be unfolded: ${reason}.`);
-  }
-}
+import { quoted, UnfoldError } from './unfold-error.ts';
 
 /** A default or a pattern. */
 export interface Filling {
   /** Its member in `_folded`. */
   member: number;
   /** What it writes, from the comma before its key on: bytes as they are, and the names of fields. */
-  parts: (Buffer | string)[];
+  parts: (Source | string)[];
 }
 
 /** The paths of `_folded` that begin alike, as a tree. */
@@ -28,9 +21,6 @@ export interface PathNode {
 }
 
 const emptyNode = (): PathNode => ({ keys: new Map(), defaults: [], patterns: [] });
-
-/** Shows a piece of the input in a message. */
-export const quoted = (text: string): string => JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}...` : text);
 
 function membersOf(tape: Tape, value: number, what: string): number[] {
   if (!tape.isObject(value)) throw new UnfoldError(`${what} must be an object`);
@@ -57,7 +47,7 @@ function fillingOf(tape: Tape, member: number, pattern: boolean): Filling {
   if (pattern && !tape.isString(member)) throw new UnfoldError(`the pattern for ${quoted(name)} must be a string`);
   const texts = pattern ? tape.text(member).split(PLACEHOLDER) : [tape.text(member)];
   texts[0] = `,${JSON.stringify(name)}:${texts[0]}`;
-  return { member, parts: texts.map((text, index) => (index % 2 === 0 ? Buffer.from(text) : text)) };
+  return { member, parts: texts.map((text, index) => (index % 2 === 0 ? sourceOf(text) : text)) };
 }
 
 /** Reads the value of `_folded`. */

@@ -1,6 +1,6 @@
 import { BACKSLASH, CLOSE_OBJECT, OPEN_OBJECT, sameBytes, viewOf } from '../syntax.ts';
-import { PLACEHOLDER } from './format.ts';
-import type { Column } from './places.ts';
+import { LEAST_SAME_CHARACTERS, PLACEHOLDER } from './format.ts';
+import type { Column } from './columns.ts';
 import type { Tape } from './tape.ts';
 
 /** A URL, or a path from the root of a host. */
@@ -83,7 +83,7 @@ export class PatternFinder {
     if (this.#sources.size === MAX_FIELDS || !/^\w+$/.test(name)) return;
     for (const { row, fields } of this.#samples) {
       const text = textOf(this.#tape, column[row] as number);
-      if (text === undefined) continue;
+      if (text === undefined || text.length >= LEAST_SAME_CHARACTERS) continue;
       const shorter = fields.findIndex((field) => field.text.length < text.length);
       fields.splice(shorter < 0 ? fields.length : shorter, 0, { name, text });
       this.#sources.set(name, column);
@@ -105,9 +105,9 @@ export class PatternFinder {
   #guess(value: number, fields: Field[]): string | undefined {
     const text = fields.length > 0 && this.#tape.isString(value) ? textOf(this.#tape, value) : undefined;
     if (text === undefined) return undefined;
-    const twin = fields.find((field) => field.text === text);
-    if (twin) return `{${twin.name}}`;
-    return text.length <= MAX_LINK_BYTES && LINK.test(text) ? patternOfLink(text, fields) : undefined;
+    if (text.length > MAX_LINK_BYTES || !LINK.test(text)) return undefined;
+    // A twin such as "{url}" would read as an unfinished template.
+    return patternOfLink(text, fields.filter((field) => field.text !== text));
   }
 
   #rowsGivenBy(pattern: string, column: Column): number[] {
@@ -134,7 +134,8 @@ export class PatternFinder {
       const quote = tape.isString(field) ? 1 : 0;
       const length = tape.size(field) - 2 * quote;
       if (at + length >= end || !sameBytes(tape.view, tape.start(field) + quote, tape.view, at, length)) return false;
-      if (!isPlain(tape, field)) return false;
+      // A longer field may become a pointer, and those are replaced only after patterns are filled in.
+      if (length >= LEAST_SAME_CHARACTERS || !isPlain(tape, field)) return false;
       at += length;
     }
   }

@@ -10,10 +10,13 @@ const WIDTH = 4;
 
 const LONG_KEY = 256;
 
+/** Nothing can be folded in a shorter scalar that is an item of an array. */
+const LONG_ITEM = 64;
+
 /**
  * An index of a valid, minified JSON document. Its values are numbered in the order in which they start, from 0 for
  * the root, so the children of `value` are `value + 1`, the `next` of that, and so on up to `next(value)`. Scalars in
- * arrays are left out, since nothing can be folded in them. Of JSON Lines, only the first line is read.
+ * arrays are left out unless they have `leastItemBytes`. Of JSON Lines, only the first line is read.
  */
 export class Tape {
   readonly bytes: Buffer;
@@ -26,11 +29,11 @@ export class Tape {
   readonly #numbers = new Map<string, number>();
   #cells: Int32Array;
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Buffer, leastItemBytes = LONG_ITEM) {
     this.bytes = bytes;
     this.view = viewOf(bytes);
     this.#cells = new Int32Array(WIDTH * (16 + (bytes.length >> 4)));
-    this.#read();
+    this.#read(leastItemBytes);
   }
 
   get length(): number {
@@ -119,6 +122,11 @@ export class Tape {
     return this.bytes.toString('utf8', this.start(value), this.end(value));
   }
 
+  /** What a string says. */
+  string(value: number): string {
+    return JSON.parse(this.text(value));
+  }
+
   /** The object that takes the marker: the root, or the first object in a root array. */
   get host(): number | undefined {
     if (this.isObject(0)) return 0;
@@ -126,7 +134,7 @@ export class Tape {
     return undefined;
   }
 
-  #read(): void {
+  #read(leastItemBytes: number): void {
     const { bytes, view } = this;
     const spellings = new Interner(bytes);
     const keys: number[] = [];
@@ -176,7 +184,7 @@ export class Tape {
         if (bytes[++at] !== byte + 2) continue;
       } else {
         at = byte === QUOTE ? stringEnd(view, at) : wordEnd(bytes, at);
-        if (inObject || open < 0) {
+        if (inObject || open < 0 || at - (cells[cell + START] as number) >= leastItemBytes) {
           cells[cell + END] = at;
           cells[cell + NEXT] = ++count;
         }

@@ -1,35 +1,32 @@
 import { MARKER_KEY } from '../marker.ts';
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_OBJECT, QUOTE, viewOf } from '../syntax.ts';
 import { minify } from '../validate.ts';
-import { FOLDED_KEY, MAX_UNFOLDED_BYTES } from './format.ts';
+import { FOLDED_KEY, JSON_KEY, MAX_UNFOLDED_BYTES, ROWS_KEY, SAME_KEY } from './format.ts';
+import { type Head, headOf } from './head.ts';
+import { UnfoldError } from './unfold-error.ts';
+import { NOTE_OPENINGS } from './note.ts';
+import { Output } from './output.ts';
 import { Tape } from './tape.ts';
+import { closeJsonStrings } from './unfold-strings.ts';
+import { isTable, TableUnfolder } from './unfold-tables.ts';
 import { Unfolder } from './unfolder.ts';
 
-export { UnfoldError } from './legend.ts';
+export { UnfoldError } from './unfold-error.ts';
+
+const NEWLINE = 0x0a;
+const RETURN = 0x0d;
+const KEYS = [FOLDED_KEY, SAME_KEY].map((key) => `"${key}"`);
+const mayBeFolded = (bytes: Buffer): boolean => KEYS.some((key) => bytes.includes(key));
+const NOTE = new RegExp(`"note":\\s*"(?:${NOTE_OPENINGS.join('|')})`);
 
 /**
- * The member `_folded` of a document that we folded. It follows the marker at the start of the host. A document with a
- * `_folded` of its own never has that form, since its marker is the last key.
- */
-function legendOf(tape: Tape): number | undefined {
-  const { host } = tape;
-  if (host === undefined || tape.end(0) < tape.bytes.length) return undefined;
-  const [marker, legend] = tape.children(host);
-  if (marker === undefined || legend === undefined) return undefined;
-  return tape.name(marker) === MARKER_KEY && tape.isString(marker) && tape.name(legend) === FOLDED_KEY
-    ? legend
-    : undefined;
-}
-
-/**
- * Restores what folding left out, and returns minified JSON. The marker stays. Anything that is not a folded document
- * is returned itself. Throws an UnfoldError if `_folded` or a `_same` is malformed, or the result would be too large.
+ * Restores what folding left out, and returns minified JSON. The marker stays. Text around a document, such as headers
+ * or further documents, stays too, if each document has a line of its own. What holds no folded document is returned
+ * itself. Throws an UnfoldError if a document is malformed or incomplete, or the result would be too large.
  */
 export function unfoldBytes(bytes: Buffer, maxBytes = MAX_UNFOLDED_BYTES): Buffer {
-  const minified = bytes.includes(FOLDED_KEY) ? minify(bytes) : undefined;
-  if (minified === undefined || typeof minified === 'string') return bytes;
-  const tape = new Tape(minified);
-  const legend = legendOf(tape);
-  return legend === undefined ? bytes : new Unfolder(tape, legend, maxBytes).unfold();
+  if (!mayBeFolded(bytes)) return bytes;
+  return unfoldDocument(bytes, maxBytes) ?? unfoldLines(bytes, maxBytes);
 }
 
 /** As `unfoldBytes`, for text. */
@@ -37,4 +34,82 @@ export function unfold(text: string): string {
   const bytes = Buffer.from(text);
   const unfolded = unfoldBytes(bytes);
   return unfolded === bytes ? text : unfolded.toString();
+}
+
+function unfoldLines(bytes: Buffer, maxBytes: number): Buffer {
+  const source = { bytes, view: viewOf(bytes) };
+  const output = new Output(bytes.length, maxBytes);
+  let copied = 0;
+  for (let start = 0, next = 0; start < bytes.length; start = next) {
+    next = bytes.indexOf(NEWLINE, start) + 1 || bytes.length + 1;
+    const line = bytes.subarray(start, next - (bytes[next - 2] === RETURN ? 2 : 1));
+    const unfolded = (mayBeFolded(line) && unfoldDocument(line, maxBytes)) || undefined;
+    if (!unfolded && NOTE.test(line.toString('latin1'))) {
+      throw new UnfoldError('it is cut short, or has other text around it and no line of its own');
+    }
+    if (!unfolded || unfolded === line) continue;
+    output.copy(source, copied, start);
+    output.copy({ bytes: unfolded, view: viewOf(unfolded) });
+    copied = start + line.length;
+  }
+  if (copied === 0) return bytes;
+  output.copy(source, copied);
+  return output.bytes;
+}
+
+/** Undefined if the bytes are not one JSON document. */
+function unfoldDocument(bytes: Buffer, maxBytes: number): Buffer | undefined {
+  const minified = minify(bytes);
+  if (typeof minified === 'string' || minified.subarray(0, -1).includes(NEWLINE)) return undefined;
+  const tape = new Tape(minified, minified.includes(ROWS_KEY) ? 0 : undefined);
+  const head = headOf(tape);
+  if (!head) return bytes;
+  const filled = new Unfolder(new Tape(withTablesWrittenOut(tape, head, maxBytes)), maxBytes).unfold();
+  const strings = !head.firstFormat && tape.keyNamed(JSON_KEY) !== undefined;
+  const whole = strings ? closeJsonStrings(filled, maxBytes) : filled;
+  return head.marker === undefined ? whole : withMarker(whole, tape.text(head.marker));
+}
+
+/** A list of two: the value of `_folded`, and the document without that and the marker. */
+function withTablesWrittenOut(tape: Tape, { host, legend, marker, firstFormat }: Head, maxBytes: number): Buffer {
+  const output = new Output(2 * tape.bytes.length, maxBytes);
+  const ours = marker === undefined ? [legend] : [legend, marker];
+  const tables = firstFormat || tape.keyNamed(ROWS_KEY) === undefined ? undefined : new TableUnfolder(tape, output, ours);
+  const write = (value: number): void =>
+    tables ? tables.write(value) : output.copy(tape, tape.start(value), tape.end(value));
+  /** Writes a list or an object that holds something of ours, each child with the text between it and the last. */
+  const writeAround = (parent: number): void => {
+    const opened = output.length;
+    let from = tape.start(parent);
+    for (const child of tape.children(parent)) {
+      if (!ours.includes(child)) {
+        output.copy(tape, from, tape.start(child));
+        if (child === host) writeAround(child);
+        else write(child);
+      }
+      from = tape.end(child);
+    }
+    if (output.length === opened) output.byte(OPEN_OBJECT);
+    output.mend(opened, tape.bytes[tape.start(parent)] as number);
+    output.copy(tape, from, tape.end(parent));
+  };
+
+  output.text(`[${tape.text(legend)}`);
+  output.byte(COMMA);
+  if (tables && isTable(tape, host)) write(0);
+  else writeAround(0);
+  output.byte(CLOSE_ARRAY);
+  return output.bytes;
+}
+
+/** The marker is the first key of the root, or of its first object. */
+function withMarker(bytes: Buffer, marker: string): Buffer {
+  let brace: number | undefined = bytes.subarray(0, 2).indexOf(OPEN_OBJECT);
+  if (brace < 0 || bytes[0] === QUOTE) {
+    const tape = new Tape(bytes);
+    brace = tape.host && tape.start(tape.host);
+  }
+  if (brace === undefined) return bytes;
+  const member = Buffer.from(`"${MARKER_KEY}":${marker}${bytes[brace + 1] === CLOSE_OBJECT ? '' : ','}`);
+  return Buffer.concat([bytes.subarray(0, brace + 1), member, bytes.subarray(brace + 1)]);
 }

@@ -1,10 +1,14 @@
 import { SAME_KEY } from './format.ts';
 import { stepsOf } from './jq-path.ts';
-import { type Filling, type PathNode, quoted, readLegend, UnfoldError } from './legend.ts';
+import { type Filling, type PathNode, readLegend } from './legend.ts';
+import { quoted, UnfoldError } from './unfold-error.ts';
 import { Output } from './output.ts';
 import type { Tape } from './tape.ts';
 
 const NO_FIELD = -1;
+
+/** On the tape, the value of `_folded` is the first item of the root, and the document is the second. */
+const LEGEND = 1;
 
 /** An array or object that is being written. */
 interface Open {
@@ -26,14 +30,14 @@ function nodesBelow(nodes: PathNode[], name: string | undefined): PathNode[] {
   return below;
 }
 
-/** Writes a folded document out in full, in one pass. A pointer is filled by copying what was written for its target. */
+/** Fills in defaults, patterns and pointers, in one pass. A pointer is filled by copying what was written for its target. */
 export class Unfolder {
   readonly #tape: Tape;
-  readonly #legend: number;
+  readonly #root: number;
   readonly #output: Output;
   /** The input before this place has been written, or passed over. */
-  #read = 0;
-  /** For each container that has been written, where it starts and ends in the output. */
+  #read: number;
+  /** For each value that has been written, where it starts and ends in the output. */
   readonly #starts: Int32Array;
   readonly #ends: Int32Array;
   /** For each key, the last object that was seen to have it, and its value there. */
@@ -43,11 +47,12 @@ export class Unfolder {
   /** How many more steps may write nothing. What we fold needs fewer than one for each byte. */
   #idleSteps: number;
 
-  /** `legend` is the member `_folded`, which follows the marker. */
-  constructor(tape: Tape, legend: number, maxBytes: number) {
-    this.#output = new Output(maxBytes);
+  /** The tape is of a list of two: the value of `_folded`, and the document with its tables written out. */
+  constructor(tape: Tape, maxBytes: number) {
+    this.#output = new Output(2 * tape.bytes.length, maxBytes);
     this.#tape = tape;
-    this.#legend = legend;
+    this.#root = tape.next(LEGEND);
+    this.#read = tape.start(this.#root);
     this.#starts = new Int32Array(tape.length);
     this.#ends = new Int32Array(tape.length);
     this.#owners = new Int32Array(tape.names.length).fill(-1);
@@ -58,7 +63,7 @@ export class Unfolder {
   unfold(): Buffer {
     const tape = this.#tape;
     const stack: Open[] = [];
-    this.#enter(stack, 0, [readLegend(tape, this.#legend)]);
+    this.#enter(stack, this.#root, [readLegend(tape, LEGEND)]);
     for (let open = stack.at(-1); open; open = stack.at(-1)) {
       const { value, child, nodes } = open;
       if (child === tape.next(value)) {
@@ -67,19 +72,19 @@ export class Unfolder {
         continue;
       }
       open.child = tape.next(child);
-      if (child === this.#legend) {
-        this.#copyUpTo(tape.end(child - 1));
-        this.#read = tape.end(child);
-      } else if (tape.isContainer(child)) {
+      if (tape.isContainer(child)) {
         this.#idle(nodes.length);
         this.#enter(stack, child, nodesBelow(nodes, tape.isObject(value) ? tape.name(child) : undefined));
+      } else {
+        this.#starts[child] = this.#output.length + tape.start(child) - this.#read;
+        this.#ends[child] = this.#output.length + tape.end(child) - this.#read;
       }
     }
     return this.#output.bytes;
   }
 
   #copyUpTo(end: number): void {
-    this.#output.copy(this.#tape.bytes, this.#read, end);
+    this.#output.copy(this.#tape, this.#read, end);
     this.#read = end;
   }
 
@@ -97,7 +102,7 @@ export class Unfolder {
       stack.push({ value, child: value + 1, nodes });
       return;
     }
-    const target = this.#targetOf(pointer);
+    const target = this.#targetOf(value, pointer);
     this.#output.repeat(this.#starts[target] as number, this.#ends[target] as number);
     this.#ends[value] = this.#output.length;
     this.#read = tape.end(value);
@@ -111,17 +116,27 @@ export class Unfolder {
     this.#ends[value] = this.#output.length;
   }
 
-  /** Only an object that has been written in full can be named, which rules out cycles. */
-  #targetOf(pointer: number): number {
+  /** Only a value that has been written in full can be named, which rules out cycles. */
+  #targetOf(object: number, pointer: number): number {
     const tape = this.#tape;
-    const path: string = tape.isString(pointer) ? JSON.parse(tape.text(pointer)) : tape.text(pointer);
+    const path: string = tape.isString(pointer) ? tape.string(pointer) : tape.text(pointer);
     const steps = stepsOf(path);
-    let target = steps && 0;
+    let target = steps && this.#root;
     for (const step of steps ?? []) {
       if (target !== undefined) target = this.#childrenOf(target).get(step as string | number);
     }
-    if (target !== undefined && tape.isObject(target) && this.#ends[target] !== 0) return target;
-    throw new UnfoldError(`the ${SAME_KEY} ${quoted(path)} is not the path of an object that ends before it`);
+    if (target === undefined || this.#ends[target] === 0) {
+      throw new UnfoldError(`the ${SAME_KEY} ${quoted(path)} is not the path of a value that ends before it`);
+    }
+    // If items were moved or taken out, the path names another object, and the field beside it shows that.
+    for (const member of tape.children(object)) {
+      if (member === pointer) continue;
+      const twin = this.#childrenOf(target).get(tape.name(member));
+      // The target may lack a field such as `accountId`, which can have a default.
+      if (tape.isObject(target) && (twin === undefined || tape.text(twin) === tape.text(member))) continue;
+      throw new UnfoldError(`the ${SAME_KEY} ${quoted(path)} names a value with another ${quoted(tape.name(member))}`);
+    }
+    return target;
   }
 
   #childrenOf(value: number): Map<string | number, number> {
@@ -157,7 +172,7 @@ export class Unfolder {
       // An object's first member needs no comma.
       const from = this.#output.length === (this.#starts[object] as number) + 1 ? 1 : 0;
       if (typeof part === 'string') this.#writeField(object, part);
-      else this.#output.copy(part, from, part.length);
+      else this.#output.copy(part, from);
     }
   }
 
@@ -170,6 +185,6 @@ export class Unfolder {
     }
     const quote = tape.isString(field) ? 1 : 0;
     if (tape.size(field) === 2 * quote) this.#idle(name.length);
-    this.#output.copy(tape.bytes, tape.start(field) + quote, tape.end(field) - quote);
+    this.#output.copy(tape, tape.start(field) + quote, tape.end(field) - quote);
   }
 }

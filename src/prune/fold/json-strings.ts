@@ -1,0 +1,90 @@
+// The device `_json`: a string that holds JSON is written as that JSON, so that it needs no escapes and can be folded.
+import { BACKSLASH, opens } from '../syntax.ts';
+import { minify } from '../validate.ts';
+import { JSON_KEY, MAX_FOLD_DEPTH } from './format.ts';
+import { isIdentifying } from './identity.ts';
+import { Output } from './output.ts';
+import { Tape } from './tape.ts';
+
+/** In a shorter string, or one with fewer escapes, they cost less than `{"_json":}` does. */
+const LEAST_BYTES = 64;
+const LEAST_ESCAPES = 16;
+
+/** Strings in strings are opened so many times. */
+const MAX_NESTING = 3;
+
+/** A model may edit a file by its exact text. These keys hold one, or its name does, as in `{"app.json":"…"}`. */
+const HOLDS_FILE = /^(?:.*contents?|files?|file_?(?:text|data)|source|code|blob|raw|(?:old|new)_?(?:text|str|string))$|\.\w{1,8}$|^\./i;
+/** All that lies under one of these keys is a file, or about one. */
+const LISTS_FILES = /^(?:files?|blobs?)$|\.json\w?$/i;
+/** An object that has one of these keys describes a file. */
+const NAMES_FILE = /^(?:file_?(?:name|path)?|(?:old|new)?_?path|mime_?type|uri|raw_url|language)$/i;
+const FILE_NAME = /\.(?:json\w?|ipynb|geojson|tfstate|lock|map|\w+rc)"$/i;
+
+function describesFile(tape: Tape, object: number): boolean {
+  return tape.children(object).some((member) => {
+    if (!tape.isString(member)) return false;
+    return NAMES_FILE.test(tape.name(member)) || (tape.size(member) < 1024 && FILE_NAME.test(tape.text(member)));
+  });
+}
+
+const mayHoldJson = (tape: Tape, value: number): boolean =>
+  tape.size(value) >= LEAST_BYTES && tape.isString(value) && opens(tape.bytes[tape.start(value) + 1] as number);
+
+/** The minified JSON in a string, if the string can be made from it again, apart from white space. */
+function jsonIn(tape: Tape, value: number): Buffer | undefined {
+  let escapes = 0;
+  for (let at = tape.start(value), end = tape.end(value); at < end && escapes < LEAST_ESCAPES; at++) {
+    if (tape.bytes[at] === BACKSLASH) escapes++;
+  }
+  if (escapes < LEAST_ESCAPES) return undefined;
+  const text = tape.string(value);
+  // A line end after the last bracket is the mark of a file. Other escapes than the usual would not come back.
+  if (!/[\]}]/.test(text.at(-1) as string) || JSON.stringify(text) !== tape.text(value)) return undefined;
+  const bytes = Buffer.from(text);
+  const json = bytes.toString() === text ? minify(bytes) : 'not-unicode';
+  return typeof json === 'string' || json.includes('\n') ? undefined : json;
+}
+
+/** The strings that may hold JSON and are no file's content, in order. */
+function findStrings(tape: Tape, parent: number, depth: number, found: number[]): number[] {
+  const inObject = tape.isObject(parent);
+  let file: boolean | undefined;
+  for (let value = parent + 1, end = tape.next(parent); value < end; value = tape.next(value)) {
+    if (tape.size(value) < LEAST_BYTES) continue;
+    const name = inObject ? tape.name(value) : '';
+    if (mayHoldJson(tape, value)) {
+      file ??= inObject && describesFile(tape, parent);
+      if (!file && !HOLDS_FILE.test(name) && !isIdentifying(name)) found.push(value);
+    } else if (depth < MAX_FOLD_DEPTH && tape.isContainer(value) && !LISTS_FILES.test(name)) {
+      findStrings(tape, value, depth + 1, found);
+    }
+  }
+  return found;
+}
+
+/**
+ * The document with `{"_json":V}` for each string that holds JSON, or undefined if it has none. `accepts` says whether
+ * such JSON can be folded. No item of a root list is changed, since the first object there takes the marker.
+ */
+export function openJsonStrings(tape: Tape, accepts: (inner: Tape) => boolean, nesting = 1): Buffer | undefined {
+  let any = false;
+  for (let value = 1, end = tape.length; value < end && !any; value++) any = mayHoldJson(tape, value);
+  if (!any) return undefined;
+
+  const rootItems = new Set(nesting === 1 && tape.isArray(0) ? tape.children(0) : []);
+  const output = new Output(tape.bytes.length);
+  let from = 0;
+  for (const value of findStrings(tape, 0, 0, [])) {
+    const json = rootItems.has(value) ? undefined : jsonIn(tape, value);
+    const inner = json && new Tape(json);
+    if (!inner || !accepts(inner)) continue;
+    const opened = (nesting < MAX_NESTING && openJsonStrings(inner, accepts, nesting + 1)) || json;
+    output.copy(tape, from, tape.start(value));
+    output.text(`{"${JSON_KEY}":${opened}}`);
+    from = tape.end(value);
+  }
+  if (from === 0) return undefined;
+  output.copy(tape, from);
+  return output.bytes;
+}
