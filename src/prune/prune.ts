@@ -93,7 +93,11 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
     (draft.bytes.length <= SMALL_DRAFT || densifier?.mayFold(draft) || fits?.(draft.bytes) === true) &&
     within(resultOf(draft));
   if (fits && !draftFits(whole)) {
-    return ifWorthwhile(given, resultOf(fitBudget(whole, draftFits, { keepItems: densifier !== undefined && !filtered.includes('\n') })), options);
+    return ifWorthwhile(
+      given,
+      resultOf(fitBudget(whole, draftFits, { keepItems: densifier !== undefined && !filtered.includes('\n') })),
+      options,
+    );
   }
   const result = resultOf(whole);
   const unchanged = !hasLosses(losses) && !result.losses.folded && (!fits || fits(given));

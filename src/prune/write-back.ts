@@ -1,7 +1,7 @@
 import { Finder } from './finder.ts';
 import { FOLDED_KEY, SAME_KEY } from './fold/format.ts';
-import { NOTE_OPENINGS } from './fold/note.ts';
 import { EVERY, stepsOf } from './fold/jq-path.ts';
+import { NOTE_OPENINGS } from './fold/note.ts';
 import { MARKER_KEY, SENTINEL } from './marker.ts';
 import type { Span } from './scanner.ts';
 import { isObject, isString, keyOf, scalarOf } from './walk.ts';

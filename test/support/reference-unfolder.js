@@ -68,7 +68,10 @@ function writeOutTables(value) {
     assert.ok(cells.length >= columns.length && beyond.length === 0 && (!rest || (isObject(rest) && rest.size > 0)));
     const item = new Map();
     for (const [at, keys] of columns.entries()) {
-      merge(item, keys.reduceRight((inner, key) => new Map([[key, inner]]), cells[at]));
+      merge(
+        item,
+        keys.reduceRight((inner, key) => new Map([[key, inner]]), cells[at]),
+      );
     }
     merge(item, rest ?? []);
     return item;

@@ -2,11 +2,13 @@
 import fc from 'fast-check';
 
 const KEYS = ['id', 'name', 'a', 'b', 'url', 'state', 'user', '0', 'length', '', 'é😀', '__proto__', 'a.b "c"', '[]']
+  .concat('title', 'user.id', 'lastModifiedBy')
   .map((key) => JSON.stringify(key))
   .concat('"caf\\u00e9"', '"x\\/y"');
 const SCALARS = ['null', 'true', '0', '-0', '-7', '1.10', '1.1', '1e3', '9007199254740993', '9007199254740992', '""']
   .concat('"7"', '7', '"\\u00e9"', '"é"', '"{id}"', '"$&"', '"octo-dev"', '"a \\"quoted\\" word"', '[]', '{}')
-  .concat(`"${'-'.repeat(120)}"`, '"a longer sentence, of the kind that makes an object worth a pointer to it"');
+  .concat(`"${'-'.repeat(120)}"`, '"a longer sentence, of the kind that makes an object worth a pointer to it"')
+  .concat('false', `"${'a sentence that goes on for long enough to be pointed to, '.repeat(2)}"`);
 const LINKS = [
   'https://api.acme.test/things/',
   '/v1/7/',
@@ -28,16 +30,19 @@ function shapeOf(random, depth) {
     },
     serial: () => () => pick([`${random(5000)}`, `"n${random(5000)}"`]),
     list(item = inner()) {
-      return () => `[${several(depth === 0 ? 24 : 4, item)}]`;
+      return () => `[${several(depth === 0 ? 24 : 6 - depth, item)}]`;
     },
     map(value = shapes.record()) {
       return () => `{${several(8, (_, at) => `"k${at}.${random(9)}":${value()}`)}}`;
+    },
+    text(value = pick([shapes.record, shapes.list])(), space = pick(['', '', ' '])) {
+      return () => JSON.stringify(value().replace(/^./, `$&${space}`));
     },
     mixed(either = [inner(), inner()]) {
       return () => pick(either)();
     },
     record() {
-      const fields = [...new Set(several(7, () => pick(KEYS)))].map((key) => ({
+      const fields = [...new Set(several(depth === 0 && random(3) === 0 ? 30 : 7, () => pick(KEYS)))].map((key) => ({
         key,
         value: inner(),
         optional: random(8) === 0,
@@ -55,11 +60,11 @@ function shapeOf(random, depth) {
       };
     },
   };
-  const kinds = ['scalar', 'scalar', 'serial', 'record', 'record', 'list', 'map', 'mixed'];
+  const kinds = ['scalar', 'scalar', 'serial', 'record', 'record', 'list', 'map', 'mixed', 'text'];
   const make =
     depth === 0
       ? shapes.list(pick([shapes.record, shapes.record, shapes.mixed])())
-      : shapes[pick(kinds.slice(0, depth > 3 ? 3 : 8))]();
+      : shapes[pick(kinds.slice(0, depth > 3 ? 3 : kinds.length))]();
   const made = [];
   return () => {
     if (made.length === 0 || random(4) > 0) made.push(make());

@@ -4,62 +4,87 @@ import { countPieces, samplePieces } from '../pieces.ts';
 /** What JSON of this length costs, roughly. */
 export const tokensOfBytes = (bytes: number): number => Math.max(1, bytes / 3.4);
 
-/** A name costs a token for each word, and for each group of digits. */
-export const tokensOfName = (name: string): number => name.match(/[A-Z]?[a-z]{1,9}|[A-Z]{1,4}|\d{1,3}|\W/g)?.length ?? 1;
-
-/** What a path could cost beyond its estimate, should its keys be no words. */
-export function doubtOfPath(path: string): number {
-  const small = path.match(/[a-z]/g)?.length ?? 0;
-  const others = Buffer.byteLength(path.replace(/[\w.[\]]/g, ''));
-  return 0.3 * small + 0.4 * (path.match(/[A-Z]/g)?.length ?? 0) + others;
-}
-
-/** The signs of JSON, each numbered from 1 on. A backslash mostly joins the token of its quote, and counts for nothing. */
+/** The signs of JSON are the kinds from 1 to 7. A backslash mostly joins the token of its quote, and counts for nothing. */
 const SIGNS = '":,[]{}';
+const OTHER = 0;
 const FIRST_BRACKET = 4;
-const [SMALL, CAPITAL, ESCAPE] = [8, 9, 10];
+const SMALL = 8;
+const CAPITAL = 9;
+const DIGIT = 10;
+const ESCAPE = 11;
 
 const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
   const character = String.fromCharCode(byte);
   if (/[a-z]/i.test(character)) return byte >= 0x61 ? SMALL : CAPITAL;
+  if (/\d/.test(character)) return DIGIT;
   return character === '\\' ? ESCAPE : SIGNS.indexOf(character) + 1;
 });
 
-/** The runs of signs with a bracket that o200k has one token for, as numbers of three bits a sign. */
-const SINGLE_TOKENS = new Set(
-  '{ } [ ] {" "} ":{" "},{" },{" }," ":[ ":[" ]," ],[ [] }}'
-    .split(' ')
-    .map((run) => [...run].reduce((code, sign) => 8 * code + SIGNS.indexOf(sign) + 1, 0)),
-);
+const kindAt = (text: string, at: number): number => KINDS[Math.min(text.charCodeAt(at), 0xff)] as number;
+
+/** A key or a path costs a token for each word, for each group of digits, and for each character outside ASCII. */
+export function tokensOfName(name: string): number {
+  let tokens = 0;
+  let previous = OTHER;
+  let length = 0;
+  for (let at = 0; at < name.length; at++) {
+    const kind = kindAt(name, at);
+    const goesOn = kind === previous || (kind === SMALL && previous === CAPITAL);
+    if (!goesOn || length === (kind === SMALL ? 10 : 3)) length = 0;
+    if (kind === OTHER ? name.charCodeAt(at) > 0x7f : length++ === 0) tokens++;
+    previous = kind;
+  }
+  return Math.max(1, tokens);
+}
+
+/** What a path could cost beyond its estimate, should its keys be no words. */
+export function doubtOfPath(path: string): number {
+  let doubt = 0;
+  for (let at = 0; at < path.length; at++) {
+    const kind = kindAt(path, at);
+    if (kind === SMALL || kind === CAPITAL) doubt += 0.35;
+    else if (path.charCodeAt(at) > 0x7f) doubt += 3;
+    else if (kind !== DIGIT && !'._[]'.includes(path.charAt(at))) doubt++;
+  }
+  return doubt;
+}
+
+/** The runs of signs with a bracket that o200k has one token for. A run is a number, with three bits for each sign. */
+const LONGEST_SINGLE = 5;
+const SINGLE_TOKENS = new Uint8Array(8 ** LONGEST_SINGLE);
+for (const run of '{ } [ ] {" "} ":{" "},{" },{" }," ":[ ":[" ]," ],[ [] }}'.split(' ')) {
+  SINGLE_TOKENS[[...run].reduce((code, sign) => 8 * code + SIGNS.indexOf(sign) + 1, 0)] = 1;
+}
 
 /** The count of pieces, with what it misses in JSON: the words of `camelCase`, and runs of signs that take several tokens. */
 export function estimateTokens(bytes: Buffer): number {
-  let tokens = countPieces(bytes);
-  let previous = 0;
+  let tenths = 0;
+  let previous = OTHER;
   let run = 0;
   let signs = 0;
   let brackets = 0;
   for (let at = 0; at <= bytes.length; at++) {
-    const kind = at < bytes.length ? (KINDS[bytes[at] as number] as number) : 0;
-    if (kind > 0 && kind < SMALL) {
-      if (++signs <= 8) run = 8 * run + kind;
+    const kind = at < bytes.length ? (KINDS[bytes[at] as number] as number) : OTHER;
+    if (kind === previous && kind >= SMALL) continue;
+    if (kind !== OTHER && kind < SMALL) {
+      if (++signs <= LONGEST_SINGLE) run = 8 * run + kind;
       if (kind >= FIRST_BRACKET) brackets++;
-    } else if (kind !== ESCAPE && signs > 0) {
-      if (brackets > 0 && !SINGLE_TOKENS.has(run)) tokens += Math.max(1, 0.6 * brackets);
-      tokens += Math.max(0, signs - brackets - 5) / 2;
+    } else if (signs > 0 && kind !== ESCAPE) {
+      if (brackets > 0 && (signs > LONGEST_SINGLE || SINGLE_TOKENS[run] === 0)) tenths += Math.max(10, 6 * brackets);
+      tenths += 5 * Math.max(0, signs - brackets - LONGEST_SINGLE);
       run = signs = brackets = 0;
-    }
-    if (kind === CAPITAL && previous === SMALL) tokens++;
+    } else if (kind === CAPITAL && previous === SMALL) tenths += 10;
     previous = kind;
   }
-  return tokens;
+  return countPieces(bytes) + tenths / 10;
 }
 
 /** A smaller saving is not worth a reader's effort. */
 const LEAST_SAVING = 0.02;
-/** A saving this large in a sample of a long document needs no closer look. */
-const CLEAR_SAVING = 0.25;
-const LONG_BYTES = 16_384;
+/** A long document needs no closer look if it saves this much in a sample of its pieces, or that much in all of them. */
+const CLEAR_IN_SAMPLE = 0.15;
+const CLEAR_IN_PIECES = 0.07;
+const LONG_BYTES = 2048;
 /** Covers the tokens by which our keys and the note exceed their estimate. */
 const MARGIN_TOKENS = 6;
 
@@ -71,5 +96,7 @@ export function pays(before: Buffer, after: Buffer, extraTokens: number): boolea
   const saves = (share: number, count: (bytes: Buffer) => number): boolean =>
     count(after) + extraTokens + MARGIN_TOKENS <= (1 - share) * count(before);
   if (after.length >= before.length) return false;
-  return (before.length > LONG_BYTES && saves(CLEAR_SAVING, samplePieces)) || saves(LEAST_SAVING, estimateTokens);
+  const long = before.length > LONG_BYTES;
+  if (long && (saves(CLEAR_IN_SAMPLE, samplePieces) || saves(CLEAR_IN_PIECES, countPieces))) return true;
+  return saves(LEAST_SAVING, estimateTokens);
 }

@@ -56,7 +56,8 @@ export class EntryChooser {
     this.#tape = folding.tape;
     this.#place = place;
     const { objects } = place;
-    for (let row = 0; row < objects.length; row++) if (!folding.has(objects[row] as number, HIDDEN)) this.#shown.push(row);
+    for (let row = 0; row < objects.length; row++)
+      if (!folding.has(objects[row] as number, HIDDEN)) this.#shown.push(row);
   }
 
   /** Returns the entries that pay, in the order of their keys, and flags the members that they stand for. */

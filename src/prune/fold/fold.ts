@@ -98,7 +98,10 @@ function foldTape(tape: Tape, before: Buffer, markerTokens: number): Folded | un
   const devices = new Set([...writer.devices, ...places.keys()]);
   if (devices.size === 0) return undefined;
 
-  const members = [`"note":"${noteOn(devices)}"`, ...[...places].map(([device, json]) => `"${device}":{${json}}`).sort()];
+  const members = [
+    `"note":"${noteOn(devices)}"`,
+    ...[...places].map(([device, json]) => `"${device}":{${json}}`).sort(),
+  ];
   const { markerAt } = writer;
   const legend = Buffer.from(`"${FOLDED_KEY}":{${members}}${data[markerAt] === CLOSE_OBJECT ? '' : ','}`);
   if (legend.length > MAX_LEGEND_BYTES) return undefined;
@@ -116,7 +119,9 @@ function entriesInUse(folding: Folding, chosen: Chosen[]): { places: Map<Entry['
   for (const { path, entries } of chosen) {
     const used = entries.filter(({ members }) => members.some((member) => !folding.has(member, IN_COLUMN | OPENED)));
     for (const device of new Set(used.map((entry) => entry.device))) {
-      const members = used.flatMap((entry) => (entry.device === device ? `${JSON.stringify(entry.name)}:${entry.json}` : []));
+      const members = used.flatMap((entry) =>
+        entry.device === device ? `${JSON.stringify(entry.name)}:${entry.json}` : [],
+      );
       const json = `${JSON.stringify(path)}:{${members}}`;
       if (!places.get(device)?.push(json)) places.set(device, [json]);
       doubt += doubtOfPath(path);

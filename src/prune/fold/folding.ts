@@ -1,7 +1,7 @@
 import { sameBytes } from '../syntax.ts';
 import { tokensOfName } from './costs.ts';
 import { LEAST_SAME_CHARACTERS, MAX_FOLD_DEPTH } from './format.ts';
-import { identifierOf, identityRank, isIdentifying } from './identity.ts';
+import { identifierOf, type Role, roleOf } from './identity.ts';
 import { Interner } from './interner.ts';
 import type { Tape } from './tape.ts';
 
@@ -23,11 +23,21 @@ export const IN_COLUMN = 8;
 export const OPENED = 16;
 
 /** What is known of a key. */
-export interface KeyFacts {
+export interface KeyFacts extends Role {
   /** What it costs each time that it is written, with its colon. */
   tokens: number;
-  identifying: boolean;
-  identityRank: number;
+}
+
+/** A character takes at most this many bytes, as two escapes. */
+const CHARACTER_BYTES = 12;
+
+function isLongText(tape: Tape, value: number): boolean {
+  if (tape.size(value) > CHARACTER_BYTES * LEAST_SAME_CHARACTERS + 2) return true;
+  const text = tape.string(value);
+  // A rule of dashes, or a run of spaces, is a few tokens however long it is.
+  return (
+    [...text].length >= LEAST_SAME_CHARACTERS && text.replace(/(.)\1{3,}/gs, '').length >= LEAST_SAME_CHARACTERS / 2
+  );
 }
 
 /** A document that is being folded, and what has been decided about each of its values. */
@@ -73,12 +83,11 @@ export class Folding {
 
   factsOf(member: number): KeyFacts {
     const key = this.tape.key(member);
-    const name = this.tape.names[key] as string;
-    this.#facts[key] ??= {
-      tokens: tokensOfName(name) + 1,
-      identifying: isIdentifying(name),
-      identityRank: identityRank(name),
-    };
+    const known = this.#facts[key];
+    if (known) return known;
+    const name = this.tape.name(member);
+    const { identifying, identityRank, readingRank } = roleOf(name);
+    this.#facts[key] = { identifying, identityRank, readingRank, tokens: tokensOfName(name) + 1 };
     return this.#facts[key];
   }
 
@@ -89,11 +98,7 @@ export class Folding {
 
   #isWorthLookingUp(value: number): boolean {
     const { tape } = this;
-    if (tape.isString(value)) {
-      // A character takes at most 12 bytes, as two escapes.
-      const size = tape.size(value);
-      return size > 12 * LEAST_SAME_CHARACTERS + 2 || [...tape.string(value)].length >= LEAST_SAME_CHARACTERS;
-    }
+    if (tape.isString(value)) return isLongText(tape, value);
     if (!tape.isObject(value)) return tape.size(value) >= LEAST_OTHER_BYTES;
     return tape.size(value) >= LEAST_NAMELESS_BYTES || this.identifierOf(value) !== undefined;
   }
@@ -104,21 +109,20 @@ export class Folding {
     const inObject = tape.isObject(parent);
     for (let value = parent + 1, end = tape.next(parent); value < end; value = tape.next(value)) {
       if (tape.size(value) < (tape.isString(value) ? LEAST_SAME_CHARACTERS : LEAST_SAME_BYTES)) continue;
-      // The host is never copied or replaced, since the marker would go with it.
-      const fixed = value === this.host || (inObject && this.factsOf(value).identifying);
-      // What is most of the document has no equal, and would take long to hash.
-      const alone = 2 * tape.size(value) > tape.size(0);
-      if (!fixed && !alone && this.#repeats(value)) this.set(value, REPEATED | HIDDEN);
+      // The host is never copied or replaced, since the marker would go with it. Most of a document has no equal in it.
+      const alone = value === this.host || 2 * tape.size(value) > tape.size(0);
+      if (!alone && this.#repeats(value, inObject)) this.set(value, REPEATED | HIDDEN);
       else if (depth < MAX_FOLD_DEPTH && tape.isContainer(value)) this.#findRepeats(value, depth + 1);
     }
   }
 
-  #repeats(value: number): boolean {
+  #repeats(value: number, isMember: boolean): boolean {
     const content = this.#interner.numberOf(this.tape.start(value), this.tape.end(value));
     this.#contents[value] = content;
-    const first = this.#firsts[content];
-    if (first === undefined) this.#firsts.push(value);
-    else if (this.has(first, REPEATED) || this.#isWorthLookingUp(first)) this.set(first, REPEATED);
-    return first !== undefined && this.has(first, REPEATED);
+    if (content === this.#firsts.length) this.#firsts.push(value);
+    const first = this.#firsts[content] as number;
+    if (first === value || (isMember && this.factsOf(value).identifying)) return false;
+    if (this.has(first, REPEATED) || this.#isWorthLookingUp(first)) this.set(first, REPEATED);
+    return this.has(first, REPEATED);
   }
 }

@@ -3,9 +3,9 @@ import { MARKER_KEY } from '../marker.ts';
 import { FOLDED_KEY, SAME_KEY } from './format.ts';
 import { identifierOf } from './identity.ts';
 import { stepsOf } from './jq-path.ts';
-import { quoted, UnfoldError } from './unfold-error.ts';
 import { isFirstFormat, isOurNote } from './note.ts';
 import type { Tape } from './tape.ts';
+import { quoted, UnfoldError } from './unfold-error.ts';
 
 /** The object that has `_folded`, and its members that are ours. */
 export interface Head {
@@ -34,7 +34,8 @@ function headAt(tape: Tape, host: number): Head | undefined {
 function strayPathAt(tape: Tape, object: number): string | undefined {
   const path = stringAt(tape, object, SAME_KEY);
   const [first] = (path && stepsOf(path)) || [];
-  if (first === undefined || tape.childCount(object) > (identifierOf(tape, object) === undefined ? 1 : 2)) return undefined;
+  if (first === undefined || tape.childCount(object) > (identifierOf(tape, object) === undefined ? 1 : 2))
+    return undefined;
   // A root list loses `_folded` with its first item. Anything else was taken out of a larger document.
   const foreign = tape.isArray(0) || typeof first !== 'string' || tape.member(0, first) === undefined;
   return foreign && path?.includes('[') ? path : undefined;
@@ -59,6 +60,7 @@ export function headOf(tape: Tape): Head | undefined {
     if (moved) throw new UnfoldError(`${FOLDED_KEY} is no longer at its start, so its paths name other places`);
     stray ??= strayPathAt(tape, object);
   }
-  if (stray) throw new UnfoldError(`it has the ${SAME_KEY} ${quoted(stray)} but no ${FOLDED_KEY}, so a part is missing`);
+  if (stray)
+    throw new UnfoldError(`it has the ${SAME_KEY} ${quoted(stray)} but no ${FOLDED_KEY}, so a part is missing`);
   return undefined;
 }

@@ -36,11 +36,23 @@ export function identifierOf(
 
 /** Up to this `readingRank`, a key names its object or gives its state. */
 export const SHOWN_FIRST = 1;
+export const SHOWN_LAST = 4;
 
-/** The order of a table's columns: names and titles, then states, then other scalars, then lists and objects. */
-export function readingRank(name: string, container: boolean): number {
-  if (container) return 4;
-  if (isIdentifying(name)) return 0;
-  if (/^(?:state|status|phase)$/i.test(name)) return SHOWN_FIRST;
-  return /(?:name|title|state|status)$/i.test(name) ? 2 : 3;
+/** The order of a table's columns: names and titles, then states, then other scalars. Lists and objects come last. */
+function readingRank(name: string): number {
+  if (!/(?:name|title|state|status|phase)$/i.test(name)) return 3;
+  return /^(?:state|status|phase)$/i.test(name) ? SHOWN_FIRST : 2;
+}
+
+/** What a key says of its object. */
+export interface Role {
+  identifying: boolean;
+  identityRank: number;
+  readingRank: number;
+}
+
+export function roleOf(name: string): Role {
+  const rank = identityRank(name);
+  const identifying = rank < RANKS.size;
+  return { identifying, identityRank: rank, readingRank: identifying ? 0 : readingRank(name) };
 }

@@ -14,7 +14,8 @@ const LEAST_ESCAPES = 16;
 const MAX_NESTING = 3;
 
 /** A model may edit a file by its exact text. These keys hold one, or its name does, as in `{"app.json":"…"}`. */
-const HOLDS_FILE = /^(?:.*contents?|files?|file_?(?:text|data)|source|code|blob|raw|(?:old|new)_?(?:text|str|string))$|\.\w{1,8}$|^\./i;
+const HOLDS_FILE =
+  /^(?:.*contents?|files?|file_?(?:text|data)|source|code|blob|raw|(?:old|new)_?(?:text|str|string))$|\.\w{1,8}$|^\./i;
 /** All that lies under one of these keys is a file, or about one. */
 const LISTS_FILES = /^(?:files?|blobs?)$|\.json\w?$/i;
 /** An object that has one of these keys describes a file. */

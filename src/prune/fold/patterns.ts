@@ -1,6 +1,6 @@
 import { BACKSLASH, CLOSE_OBJECT, OPEN_OBJECT, sameBytes, viewOf } from '../syntax.ts';
-import { LEAST_SAME_CHARACTERS, PLACEHOLDER } from './format.ts';
 import type { Column } from './columns.ts';
+import { LEAST_SAME_CHARACTERS, PLACEHOLDER } from './format.ts';
 import type { Tape } from './tape.ts';
 
 /** A URL, or a path from the root of a host. */
@@ -107,7 +107,10 @@ export class PatternFinder {
     if (text === undefined) return undefined;
     if (text.length > MAX_LINK_BYTES || !LINK.test(text)) return undefined;
     // A twin such as "{url}" would read as an unfinished template.
-    return patternOfLink(text, fields.filter((field) => field.text !== text));
+    return patternOfLink(
+      text,
+      fields.filter((field) => field.text !== text),
+    );
   }
 
   #rowsGivenBy(pattern: string, column: Column): number[] {

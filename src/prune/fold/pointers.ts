@@ -52,8 +52,11 @@ export class Targets {
     if (count < this.count) for (const content of this.#contents.splice(count)) this.#byContent.delete(content);
   }
 
-  /** What can stand for a value that takes so many bytes when it is written out. */
-  pointerFor(value: number, bytes: number): Pointer | undefined {
+  /** What can stand for the last value of a line, which takes so many bytes when it is written out. */
+  pointerFor(line: number[], bytes: number): Pointer | undefined {
+    const value = line.at(-1) as number;
+    if (this.#folding.tape.isObject(line.at(-2) as number) && this.#folding.factsOf(value).identifying)
+      return undefined;
     const target = this.#byContent.get(this.#folding.contentOf(value));
     if (!target || target.number >= this.usable || !isWorthPointing(target.path.length, bytes)) return undefined;
     target.pointer ??= this.#pointerTo(target);

@@ -2,7 +2,7 @@ import type { Column, ColumnReader } from './columns.ts';
 import { tokensOfBytes } from './costs.ts';
 import { type Folding, HIDDEN, OMITTED, REPEATED } from './folding.ts';
 import { COUNTED_ROWS, JSON_KEY, LEAST_ROWS } from './format.ts';
-import { readingRank, SHOWN_FIRST } from './identity.ts';
+import { SHOWN_FIRST, SHOWN_LAST } from './identity.ts';
 import { allOf, columnsIn, either, joined, type Layouts, prefixesOf } from './layouts.ts';
 import type { Tape } from './tape.ts';
 
@@ -92,8 +92,9 @@ export class TablePlanner {
     const cost = TABLE_TOKENS + (items.length >= COUNTED_ROWS ? COUNT_TOKENS : 0) + this.#lossOfPointers(items);
     if (!best || best.gain - (ROW_TOKENS + REST_TOKENS) * items.length <= cost) return undefined;
     const columns = columnsIn(best);
-    // An object comes forward with its name.
-    for (const { parent, rank } of columns) if (parent && rank <= SHOWN_FIRST) parent.rank = SHOWN_FIRST + 1;
+    // An object comes forward with its name, but not before the item's own.
+    for (const { parent, rank } of columns)
+      if (parent) parent.rank = Math.min(parent.rank, Math.max(rank, SHOWN_FIRST + 1));
     return { items, columns: columns.sort(byReadingOrder) };
   }
 
@@ -150,11 +151,12 @@ export class TablePlanner {
       const name = parent ? `${parent.name}.${key}` : key;
       // A column has every value, also those that a default would give.
       const saved = (values.length - omitted - 1) * folding.factsOf(first).tokens - omittedTokens;
-      const rank = readingRank(key, tape.isContainer(first));
+      const rank = tape.isContainer(first) ? SHOWN_LAST : folding.factsOf(first).readingRank;
       // In a column a dot is a step, and a number after one would read as an index.
       const misleads = key === '' || key === JSON_KEY || key.includes('.') || (parent && /^\d+$/.test(key));
       const nameable = !misleads && tape.isPlainKey(tape.key(first));
-      if (nameable && saved > 0) fields.push({ name, values, parent, gain: saved - (name.length - key.length) / 5, rank });
+      if (nameable && saved > 0)
+        fields.push({ name, values, parent, gain: saved - (name.length - key.length) / 5, rank });
       else complete = false;
     }
     return { fields, complete, filled };

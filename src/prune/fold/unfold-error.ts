@@ -9,4 +9,3 @@ export class UnfoldError extends Error {
 
 /** Shows a piece of the input in a message. */
 export const quoted = (text: string): string => JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}...` : text);
-

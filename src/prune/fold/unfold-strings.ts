@@ -1,8 +1,8 @@
 // The last step of unfolding: each `{"_json":V}` becomes a string again.
 import { JSON_KEY, MAX_FOLD_DEPTH } from './format.ts';
-import { UnfoldError } from './unfold-error.ts';
 import { Output } from './output.ts';
 import { Tape } from './tape.ts';
+import { UnfoldError } from './unfold-error.ts';
 
 function write(tape: Tape, value: number, limit: number, nesting: number): Buffer {
   if (nesting > MAX_FOLD_DEPTH) throw new UnfoldError(`${JSON_KEY} nests more than ${MAX_FOLD_DEPTH} levels deep`);

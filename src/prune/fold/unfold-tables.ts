@@ -1,9 +1,9 @@
 // The first step of unfolding: tables become lists of objects again.
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY, OPEN_OBJECT } from '../syntax.ts';
 import { COLUMNS_KEY, COUNT_KEY, MAX_FOLD_DEPTH, ROWS_KEY } from './format.ts';
-import { quoted, UnfoldError } from './unfold-error.ts';
 import { type Output, type Source, sourceOf } from './output.ts';
 import type { Tape } from './tape.ts';
+import { quoted, UnfoldError } from './unfold-error.ts';
 
 /** A key of an item: a column's place in the row, or an object whose own keys are columns. */
 interface Slot {
@@ -116,7 +116,8 @@ export class TableUnfolder {
       output.byte(COMMA);
       output.copy(key);
       if (column === undefined) this.#object(inner, cells, parts.get(name));
-      else if (parts.has(name)) throw new UnfoldError(`a row has ${quoted(name)} both in a column and in its last object`);
+      else if (parts.has(name))
+        throw new UnfoldError(`a row has ${quoted(name)} both in a column and in its last object`);
       else this.write(cells[column] as number);
     }
     let keyAfter = rest === undefined ? 0 : tape.start(rest);

@@ -3,10 +3,10 @@ import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_OBJECT, QUOTE, viewOf } from '..
 import { minify } from '../validate.ts';
 import { FOLDED_KEY, JSON_KEY, MAX_UNFOLDED_BYTES, ROWS_KEY, SAME_KEY } from './format.ts';
 import { type Head, headOf } from './head.ts';
-import { UnfoldError } from './unfold-error.ts';
 import { NOTE_OPENINGS } from './note.ts';
 import { Output } from './output.ts';
 import { Tape } from './tape.ts';
+import { UnfoldError } from './unfold-error.ts';
 import { closeJsonStrings } from './unfold-strings.ts';
 import { isTable, TableUnfolder } from './unfold-tables.ts';
 import { Unfolder } from './unfolder.ts';
@@ -74,7 +74,8 @@ function unfoldDocument(bytes: Buffer, maxBytes: number): Buffer | undefined {
 function withTablesWrittenOut(tape: Tape, { host, legend, marker, firstFormat }: Head, maxBytes: number): Buffer {
   const output = new Output(2 * tape.bytes.length, maxBytes);
   const ours = marker === undefined ? [legend] : [legend, marker];
-  const tables = firstFormat || tape.keyNamed(ROWS_KEY) === undefined ? undefined : new TableUnfolder(tape, output, ours);
+  const tables =
+    firstFormat || tape.keyNamed(ROWS_KEY) === undefined ? undefined : new TableUnfolder(tape, output, ours);
   const write = (value: number): void =>
     tables ? tables.write(value) : output.copy(tape, tape.start(value), tape.end(value));
   /** Writes a list or an object that holds something of ours, each child with the text between it and the last. */

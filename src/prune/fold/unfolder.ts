@@ -1,9 +1,9 @@
 import { SAME_KEY } from './format.ts';
 import { stepsOf } from './jq-path.ts';
 import { type Filling, type PathNode, readLegend } from './legend.ts';
-import { quoted, UnfoldError } from './unfold-error.ts';
 import { Output } from './output.ts';
 import type { Tape } from './tape.ts';
+import { quoted, UnfoldError } from './unfold-error.ts';
 
 const NO_FIELD = -1;
 
