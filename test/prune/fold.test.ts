@@ -160,7 +160,7 @@ describe('patterns', () => {
     ['a twin that is a link', (id) => `"url":"https://acme.test/${id}","x":"https://acme.test/${id}"`],
     [
       'a field that may become a pointer',
-      (id) => `"a":"${'ab'.repeat(60)}${id % 2}","x":"/${'ab'.repeat(60)}${id % 2}/x"`,
+      (id) => `"a":"${'a-b-'.repeat(30)}${id % 2}","x":"/${'a-b-'.repeat(30)}${id % 2}/x"`,
     ],
   ])('leave %s', (_, members) => {
     expect(parsed(rawList((id) => `{${members(id)},"total_price":${id}.5}`))._folded.patterns).toBeUndefined();

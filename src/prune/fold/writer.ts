@@ -12,11 +12,15 @@ import type { Tape } from './tape.ts';
 const DEVICES: Device[] = ['table', 'rest', 'same', 'json'];
 const [TABLE, REST, SAME, JSON_STRING] = [1, 2, 4, 8];
 
+/** The brackets of a row, and of its last object, make runs of signs whose tokens are hard to foresee. */
+const DOUBT_OF_ROW = 0.4;
+const DOUBT_OF_REST = 1;
+
 /** Writes a document without its omitted members, with tables for lists, and with pointers for what it wrote before. */
 export class Writer {
   /** Where the marker goes. */
   markerAt = 0;
-  /** The tokens that the paths which were written could cost beyond their estimate. */
+  /** The tokens that what was written could cost beyond its estimate. */
   doubt = 0;
   readonly #folding: Folding;
   readonly #tape: Tape;
@@ -153,8 +157,12 @@ export class Writer {
   #rest(object: number, start: number): void {
     const opened = this.#output.length;
     this.#object(object);
-    if (this.#output.length === opened + 1) this.#output.length = start;
-    else this.#used |= REST;
+    if (this.#output.length === opened + 1) {
+      this.#output.length = start;
+      return;
+    }
+    this.#used |= REST;
+    this.doubt += DOUBT_OF_REST;
   }
 
   #table(list: number, { items, columns }: Table): void {
@@ -167,6 +175,7 @@ export class Writer {
       if (column.parent) this.doubt += doubtOfPath(column.parent.name);
     }
     this.#used |= TABLE;
+    this.doubt += DOUBT_OF_ROW * items.length;
     if (list === 0) this.markerAt = 1;
     const count = items.length >= COUNTED_ROWS ? `"${COUNT_KEY}":${items.length},` : '';
     output.text(`{${count}"${COLUMNS_KEY}":${JSON.stringify(columns.map(({ name }) => name))},"${ROWS_KEY}":`);
