@@ -1,8 +1,8 @@
 // The write-back guard: tells whether a write holds something that we cut. Each way in finds the bytes, and words its refusal.
-import { FOLDED_KEY, SAME_KEY } from '../prune/fold/format.ts';
+import { COLUMNS_KEY, FOLDED_KEY, JSON_KEY, ROWS_KEY, SAME_KEY } from '../prune/fold/format.ts';
 import { NOTE_OPENINGS } from '../prune/fold/note.ts';
 import { MARKER_KEY, SENTINEL } from '../prune/marker.ts';
-import { findPruned } from '../prune/write-back.ts';
+import { findPruned, TRACES } from '../prune/write-back.ts';
 
 /** The marker as text has it: the last line of a cut text, or a key of a document that travels as a string. */
 const MARKER_IN_TEXT = new RegExp(
@@ -13,9 +13,15 @@ const SENTINEL_IN_TEXT = new RegExp(String.raw`${SENTINEL.replace(/[.[\]]/g, '\\
 /** A quote in a document that travels as a string, and the colon and the spaces after a key. */
 const QUOTE = String.raw`\\{1,8}"`;
 const COLON = `${QUOTE}: ?`;
-/** A pointer, or the start of `_folded`, in such a document. */
+const SPACE = String.raw`[\\nrt ]{0,200}`;
+/** A pointer, the start of `_folded`, a table or a `_json`, in such a document. */
 const FOLDING_IN_TEXT = new RegExp(
-  String.raw`"${SAME_KEY}${COLON}${QUOTE}\.[A-Za-z_[\\]|"${FOLDED_KEY}${COLON}\{[\\nrt ]{0,200}"note${COLON}${QUOTE}(?:${NOTE_OPENINGS.join('|')})`,
+  [
+    String.raw`"${SAME_KEY}${COLON}${QUOTE}\.[A-Za-z_[\\]`,
+    String.raw`"${FOLDED_KEY}${COLON}\{${SPACE}"note${COLON}${QUOTE}(?:${NOTE_OPENINGS.join('|')})`,
+    String.raw`"${COLUMNS_KEY}${COLON}\[[^\]]{1,4000}\],${SPACE}"${ROWS_KEY}${COLON}\[${SPACE}\[`,
+    String.raw`\{${SPACE}"${JSON_KEY}${COLON}[[{]`,
+  ].join('|'),
 );
 
 /** `marker` is the text of the document's marker, if that came with it. It says where the original is. */
@@ -26,7 +32,7 @@ export interface WriteBack {
 /** Looks for a cut document in a write that is JSON: as the write itself, as a part of it, or inside a string. */
 export function findWriteBack(json: Buffer): WriteBack | undefined {
   const found = findPruned(json);
-  const text = ['prune', FOLDED_KEY, SAME_KEY].some((word) => json.includes(word)) ? json.toString() : '';
+  const text = TRACES.some((word) => json.includes(word)) ? json.toString() : '';
   const marker = found?.marker ?? MARKER_IN_TEXT.exec(text)?.[1];
   return found || marker !== undefined || SENTINEL_IN_TEXT.test(text) || FOLDING_IN_TEXT.test(text)
     ? { marker }

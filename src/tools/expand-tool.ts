@@ -28,8 +28,8 @@ export function expandTool(services: PruningServices): Tool {
     name: services.expandName,
     description:
       'Get back the original of a result marked _pruned, or a part of it. Long text comes in pages. ' +
-      'You do not need it to read a result with _folded: a key that an object lacks is in _folded.defaults or ' +
-      "_folded.patterns under the object's jq path, {x} stands for the object's own x, and _same is the path of an equal object.",
+      'A result with _folded is read without it: _rows are objects keyed by _columns, a key that an object lacks is in ' +
+      '_folded under its jq path, _same is the path of an equal value, and _json is JSON in a string. The original has none of these.',
     schema,
     annotations: { readOnlyHint: true, openWorldHint: false },
     async run(args, given): Promise<Answered> {

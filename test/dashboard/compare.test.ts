@@ -129,6 +129,20 @@ describe('finding a field', () => {
     expect(fatesOf(comparison, 'parsers').at(-1).slice(0, 2)).toEqual(['user.bio', 'folded']);
   });
 
+  it('takes a cell of a table, and JSON that was shown out of its string, as kept and not rewritten', () => {
+    const body = JSON.stringify(
+      issues.map(({ noise, ...issue }) => issue),
+      null,
+      2,
+    );
+    const comparison = compare({ issues, body }, { level: 'dense' });
+    expect(comparison.received).toMatch(/"issues":\{"_count".*"body":\{"_json"/);
+    expect(fatesOf(comparison, 'issues.id')).toEqual([['issues.id', 'kept', false, 30]]);
+    expect(comparison.page(0).at(-2)).toMatchObject({ key: '"body"', value: JSON.stringify(body) });
+    expect(comparison.page(0).at(-2)).not.toHaveProperty('fate');
+    expect(comparison.page(0).filter((line) => line.newValue)).toEqual([]);
+  });
+
   it('does not blame the rule for what a budget took', () => {
     const fieldsCut = compare(issues, { level: 'dense', bytes: 1200 });
     expect(fatesOf(fieldsCut, 'body')).toEqual([['body', 'cut', false, 30]]);

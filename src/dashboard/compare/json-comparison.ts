@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { cutsOf } from '../../prune/cuts.ts';
-import { unfoldBytes } from '../../prune/fold/unfold.ts';
+import { reshapeBytes, unfoldBytes } from '../../prune/fold/unfold.ts';
 import { SENTINEL } from '../../prune/marker.ts';
 import { Plan, type PlanSpec } from '../../prune/plan.ts';
+import { isJson } from '../../prune/validate.ts';
 import type { Cut } from '../record/cut.ts';
 import { type Comparison, excerptOf, type Fate, FindingList, type Findings, type Line, Pages } from './comparison.ts';
 import { fieldOf, pathThatKeeps } from './keep.ts';
@@ -11,6 +13,19 @@ import { NO_TWIN, twinsOf } from './twins.ts';
 const SHORTENED_END = `${SENTINEL}"`;
 const CLOSERS: Record<string, string> = { '{': '}', '[': ']' };
 
+/** True for two strings whose JSON differs only as `_json` may make it: in white space and the order of keys. */
+function holdSameJson(first: string, second: string): boolean {
+  const read = (text: string): unknown =>
+    JSON.parse(text, (_, value) =>
+      typeof value === 'string' && /^[[{]/.test(value) && isJson(Buffer.from(value)) ? read(value) : value,
+    );
+  try {
+    return first.startsWith('"') && isDeepStrictEqual(read(first), read(second));
+  } catch {
+    return false;
+  }
+}
+
 /** What the reader received says what was lost. The rule's paths are asked only who is to blame. */
 export class JsonComparison implements Comparison {
   readonly format = 'json';
@@ -18,7 +33,7 @@ export class JsonComparison implements Comparison {
   readonly #unfolded: Tree;
   readonly #spec: PlanSpec;
   readonly #pages: Pages;
-  /** For each value of the original: its twin in what was received, and in that once it is unfolded. */
+  /** For each value of the original: its twin in what was received, a table's rows read as its items, and in that once it is unfolded. */
   readonly #receivedTwins: Int32Array;
   readonly #twins: Int32Array;
   readonly #byPaths: Uint8Array;
@@ -38,7 +53,8 @@ export class JsonComparison implements Comparison {
     this.#spec = spec;
     this.#pages = new Pages(original.length, (value) => original.offset(value));
     this.#twins = twinsOf(original, this.#unfolded, clues);
-    this.#receivedTwins = unfolded === received ? this.#twins : twinsOf(original, new Tree(received), clues);
+    this.#receivedTwins =
+      unfolded === received ? this.#twins : twinsOf(original, new Tree(reshapeBytes(received)), clues);
 
     this.#byPaths = new Uint8Array(original.length);
     this.#partly = new Uint8Array(original.length);
@@ -146,7 +162,7 @@ export class JsonComparison implements Comparison {
     const became = bracket ? value : this.#unfolded.text(twin);
     if (this.#unfolded.name(twin) !== original.name(id)) line.newKey = this.#unfolded.key(twin);
     if (fate === 'shortened') line.kept = became.length - SHORTENED_END.length;
-    else if (became !== value) line.newValue = became;
+    else if (became !== value && !holdSameJson(became, value)) line.newValue = became;
     return line;
   }
 

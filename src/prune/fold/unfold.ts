@@ -9,7 +9,7 @@ import { Tape } from './tape.ts';
 import { UnfoldError } from './unfold-error.ts';
 import { closeJsonStrings } from './unfold-strings.ts';
 import { isTable, TableUnfolder } from './unfold-tables.ts';
-import { Unfolder } from './unfolder.ts';
+import { LEGEND, Unfolder } from './unfolder.ts';
 
 export { UnfoldError } from './unfold-error.ts';
 
@@ -25,9 +25,12 @@ const NOTE = new RegExp(`"note":\\s*"(?:${NOTE_OPENINGS.join('|')})`);
  * itself. Throws an UnfoldError if a document is malformed or incomplete, or the result would be too large.
  */
 export function unfoldBytes(bytes: Buffer, maxBytes = MAX_UNFOLDED_BYTES): Buffer {
-  if (!mayBeFolded(bytes)) return bytes;
-  return unfoldDocument(bytes, maxBytes) ?? unfoldLines(bytes, maxBytes);
+  return unfoldAll(bytes, maxBytes, (tape) => new Unfolder(tape, maxBytes).unfold());
 }
+
+/** A folded document in the shape of its original, but without what defaults, patterns and pointers stand for. */
+export const reshapeBytes = (bytes: Buffer): Buffer =>
+  unfoldAll(bytes, MAX_UNFOLDED_BYTES, (tape) => tape.bytes.subarray(tape.end(LEGEND) + 1, -1));
 
 /** As `unfoldBytes`, for text. */
 export function unfold(text: string): string {
@@ -36,14 +39,22 @@ export function unfold(text: string): string {
   return unfolded === bytes ? text : unfolded.toString();
 }
 
-function unfoldLines(bytes: Buffer, maxBytes: number): Buffer {
+/** Makes a document of the list that `withTablesWrittenOut` gives. */
+type Fill = (tape: Tape) => Buffer;
+
+function unfoldAll(bytes: Buffer, maxBytes: number, fill: Fill): Buffer {
+  if (!mayBeFolded(bytes)) return bytes;
+  return unfoldDocument(bytes, maxBytes, fill) ?? unfoldLines(bytes, maxBytes, fill);
+}
+
+function unfoldLines(bytes: Buffer, maxBytes: number, fill: Fill): Buffer {
   const source = { bytes, view: viewOf(bytes) };
   const output = new Output(bytes.length, maxBytes);
   let copied = 0;
   for (let start = 0, next = 0; start < bytes.length; start = next) {
     next = bytes.indexOf(NEWLINE, start) + 1 || bytes.length + 1;
     const line = bytes.subarray(start, next - (bytes[next - 2] === RETURN ? 2 : 1));
-    const unfolded = (mayBeFolded(line) && unfoldDocument(line, maxBytes)) || undefined;
+    const unfolded = (mayBeFolded(line) && unfoldDocument(line, maxBytes, fill)) || undefined;
     if (!unfolded && NOTE.test(line.toString('latin1'))) {
       throw new UnfoldError('it is cut short, or has other text around it and no line of its own');
     }
@@ -58,13 +69,13 @@ function unfoldLines(bytes: Buffer, maxBytes: number): Buffer {
 }
 
 /** Undefined if the bytes are not one JSON document. */
-function unfoldDocument(bytes: Buffer, maxBytes: number): Buffer | undefined {
+function unfoldDocument(bytes: Buffer, maxBytes: number, fill: Fill): Buffer | undefined {
   const minified = minify(bytes);
   if (typeof minified === 'string' || minified.subarray(0, -1).includes(NEWLINE)) return undefined;
   const tape = new Tape(minified, minified.includes(ROWS_KEY) ? 0 : undefined);
   const head = headOf(tape);
   if (!head) return bytes;
-  const filled = new Unfolder(new Tape(withTablesWrittenOut(tape, head, maxBytes)), maxBytes).unfold();
+  const filled = fill(new Tape(withTablesWrittenOut(tape, head, maxBytes)));
   const strings = !head.firstFormat && tape.keyNamed(JSON_KEY) !== undefined;
   const whole = strings ? closeJsonStrings(filled, maxBytes) : filled;
   return head.marker === undefined ? whole : withMarker(whole, tape.text(head.marker));

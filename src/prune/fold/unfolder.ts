@@ -8,7 +8,7 @@ import { quoted, UnfoldError } from './unfold-error.ts';
 const NO_FIELD = -1;
 
 /** On the tape, the value of `_folded` is the first item of the root, and the document is the second. */
-const LEGEND = 1;
+export const LEGEND = 1;
 
 /** An array or object that is being written. */
 interface Open {
