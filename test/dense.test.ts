@@ -9,7 +9,7 @@ import { rules as builtIn } from './support/built-in-rules.js';
 import { folderWith, prunewire, ROOT } from './support/cli.js';
 import { request } from './support/client.js';
 import { handleIn, PREVIOUS, sidecar } from './support/mcp-client.js';
-import { hostOf, parseExactly, referenceUnfold } from './support/reference-unfolder.js';
+import { hostOf, parseExactly, referenceUnfold, withStringsRead } from './support/reference-unfolder.js';
 import { repetitiveDocument } from './support/repetitive-documents.js';
 import { json } from './support/upstream.js';
 
@@ -70,13 +70,19 @@ describe('the marker', () => {
 
 describe('what is not folded', () => {
   it.each([
-    ['JSON Lines', NOISY.map((each) => JSON.stringify(each)).join('\n')],
     ['a map of data', Object.fromEntries(NOISY.map((each) => [each.id, each]))],
     ['a list of lists', [NOISY]],
     ['a document that was folded before', `{"_pruned":"folded","_folded":{},"a":${JSON.stringify(NOISY)}}`],
   ])('is as at lean: %s', async (_, document) => {
     const [atDense, atLean] = [await dense(document), await dense(document, { level: 'lean' })];
     expect([atDense.body, atDense.reason]).toEqual([atLean.body, atLean.reason]);
+  });
+
+  it('keeps the short lines of JSON Lines as they are, and folds the long ones', async () => {
+    const lines = [NOISY[0], { tickets: NOISY }, NOISY[1]].map((each) => JSON.stringify(each)).join('\n');
+    const [{ body }, lean] = [await dense(lines), await dense(lines, { level: 'lean' })];
+    expect(body.split('\n').map((line) => line.includes('"_folded"'))).toEqual([false, true, false]);
+    expect(unfold(body).split('\n').map(referenceUnfold)).toEqual(lean.body.split('\n').map(referenceUnfold));
   });
 
   it('keeps a _folded of its own, which unfold then leaves alone', async () => {
@@ -96,8 +102,8 @@ it('unfolding dense gives lean, in no more tokens but for the names, and in the 
   const rule = fc.constantFrom({ drop: ['**.state'] }, { drop: ['**.b', '*.user'] }, { drop: ['absent'] }, undefined);
   const property = fc.asyncProperty(repetitiveDocument, rule, async (text, rule) => {
     const [{ body }, lean] = [await dense(text, { rule }), await dense(text, { rule, level: 'lean' })];
-    expect(referenceUnfold(body)).toEqual(referenceUnfold(lean.body));
-    expect(referenceUnfold(unfold(body))).toEqual(referenceUnfold(lean.body));
+    const [whole, ...unfolded] = [lean.body, body, unfold(body)].map((each) => withStringsRead(referenceUnfold(each)));
+    expect(unfolded).toEqual([whole, whole]);
     expect(Buffer.byteLength(body)).toBeLessThanOrEqual(Buffer.byteLength(text));
     expect(countTokens(body.replace(/(?<=fields omitted): [^"]*/, ''))).toBeLessThanOrEqual(countTokens(lean.body));
     expect((await dense(text, { rule })).body).toBe(body);
@@ -146,7 +152,7 @@ describe('a budget', () => {
       spec: { hash: `${n * 7919}`.repeat(30) },
       metadata: { at: n * 31, name: `pod-${n}` },
     }));
-    expect((await within(240, { pods })).pods).toEqual(pods.map(({ metadata: { name } }) => ({ metadata: { name } })));
+    expect((await within(170, { pods })).pods).toEqual(pods.map(({ metadata: { name } }) => ({ metadata: { name } })));
   });
 
   it.each(['dense', 'lean'])('takes a folded document apart, at %s, and repeats its marker', async (level) => {
@@ -174,7 +180,7 @@ describe('a budget', () => {
   it('in bytes needs no tokenizer', () => {
     const choice = choose(builtIn, {}, { kind: 'model', level: 'dense', budget: { bytes: 1500 } });
     const { body } = pruneJson(Buffer.from(JSON.stringify(PAGE)), choice, '');
-    expect([body.length <= 1500, JSON.parse(body).items.length]).toEqual([true, 20]);
+    expect([body.length <= 1500, JSON.parse(body).items._count]).toEqual([true, 20]);
   });
 });
 

@@ -1,5 +1,4 @@
 // Where the marker stands in a document. Its words come from engine/marker.ts.
-import type { Folded } from './fold/fold.ts';
 import type { LastMember, Scanned } from './scanner.ts';
 import { COMMA, OPEN_OBJECT, spaceBefore } from './syntax.ts';
 
@@ -45,6 +44,13 @@ export function withMarker({ input, output, markerAt, lastMember }: Scanned, tex
   const alone = output[at - 1] === OPEN_OBJECT;
   const member = lastMember ? memberLike(input, lastMember, text, alone) : `${alone ? '' : ','}${memberOf(text)}`;
   return inserted(output, at, member);
+}
+
+/** A folded document that still lacks its marker. */
+export interface Folded {
+  bytes: Buffer;
+  /** Where each `_folded` starts. The marker goes before it. JSON Lines has one for each line that was folded. */
+  markersAt: number[];
 }
 
 /** Copies a folded document, with the marker as its first key, where a reader meets it before the data. */

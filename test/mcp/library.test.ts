@@ -45,7 +45,7 @@ describe('a tool server and its client', () => {
       [{}, { level: 'dense' }].map((options) => clientOf(serverOf([tool], options)).call('rows')),
     );
     expect([lean[0]._folded, lean[1].state]).toEqual([undefined, 'waiting for parts']);
-    expect([dense[0]._folded.defaults['.[]'].state, dense[1].state]).toEqual(['waiting for parts', undefined]);
+    expect([dense._folded.defaults['.[]'].state, dense._rows.length]).toEqual(['waiting for parts', lean.length]);
     expect(() => serverOf([], { level: 'thick' })).toThrow(/lean or dense/);
   });
 

@@ -1,4 +1,4 @@
-import { MARKER_KEY } from '../marker.ts';
+import { type Folded, MARKER_KEY } from '../marker.ts';
 import { CLOSE_OBJECT } from '../syntax.ts';
 import { MAX_DEPTH } from '../verdict.ts';
 import { ColumnReader } from './columns.ts';
@@ -12,13 +12,6 @@ import { Places } from './places.ts';
 import { TablePlanner } from './tables.ts';
 import { Tape } from './tape.ts';
 import { Writer } from './writer.ts';
-
-/** A folded document that still lacks its marker. */
-export interface Folded {
-  bytes: Buffer;
-  /** Where each `_folded` starts. The marker goes before it. JSON Lines has one for each line that was folded. */
-  markersAt: number[];
-}
 
 /** The entries of one place. */
 interface Chosen {
