@@ -9,7 +9,7 @@ import { ISSUE, ORDERS, PULLS, startApi, TEXTS } from './support/api.js';
 import { untilSaved } from './support/whole-output.js';
 
 const api = await startApi();
-const titlesIn = (text) => JSON.parse(text).map(({ title }) => title);
+const titlesIn = (text) => JSON.parse(unfold(text)).map(({ title }) => title);
 const TITLES = PULLS.map(({ title }) => title);
 const CUT_FIELD = { jq: '.[0].head.repo.pushed_at', value: `"${PULLS[0].head.repo.pushed_at}"` };
 const MIDDLE = PULLS.map(({ head }) => head.repo.pushed_at).sort()[PULLS.length >> 1];

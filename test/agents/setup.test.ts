@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, it } from 'vitest';
+import { unfold } from '../../src/index.ts';
 import { handleIn } from '../support/mcp-client.js';
 import { newUser, shell } from './support/agents.js';
 import { ISSUE, PULLS, startApi, TEXTS } from './support/api.js';
@@ -20,7 +21,7 @@ describe.each(['claude', 'opencode'])('after prunewire setup %s', (agent) => {
   it('the hook cuts with no proxy, and only once under run', async () => {
     for (const run of [undefined, []]) {
       const { received, tools } = await user.talk(agent, steps, { run, env: untilSaved(api.pulls, TEXTS.pulls) });
-      expect([JSON.parse(received.list).length, received.field]).toEqual([
+      expect([JSON.parse(unfold(received.list)).length, received.field]).toEqual([
         PULLS.length,
         `"${PULLS[0].user.avatar_url}"`,
       ]);

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { startPlugin } from '../../src/cli/opencode-plugin.ts';
+import { unfold } from '../../src/prune/fold/unfold.ts';
 import { ISSUE, PULLS, TEXTS } from '../agents/support/api.js';
 import { BIN, execute, folderWith, prunewire } from '../support/cli.js';
 import { listed, startDashboard } from '../support/dashboard.js';
@@ -170,7 +171,9 @@ describe("an MCP tool's result", () => {
     });
     const savedIn = (file) =>
       `Error: result (9 characters) exceeds maximum allowed tokens. Output has been saved to ${home}/${file}.\nFormat: Plain text`;
-    expect(JSON.parse((await result('list', savedIn('talk/tool-results/a.txt')))[0].text)).toHaveLength(PULLS.length);
+    expect(JSON.parse(unfold((await result('list', savedIn('talk/tool-results/a.txt')))[0].text))).toHaveLength(
+      PULLS.length,
+    );
     expect(await result('list', savedIn('talk/../private.txt'))).toBeUndefined();
   });
 });
@@ -246,7 +249,7 @@ describe("opencode's plugin", () => {
     }));
     for (const result of results) await plugin['tool.execute.after'](call, result);
     const [cut, ...left] = results.map(({ output }) => output);
-    expect([JSON.parse(cut).length, ...left]).toEqual([PULLS.length, ...given.slice(1)]);
+    expect([JSON.parse(unfold(cut)).length, ...left]).toEqual([PULLS.length, ...given.slice(1)]);
   });
 
   it("leaves a tool's result alone if a program in code mode called it", async () => {
