@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -63,10 +63,12 @@ const VARIABLES_APART = /^(HOME|PATH|TMPDIR|TZ|(NODE|XDG)_.*)$/;
 export const OWN_PROCESS = { ownProcess: true };
 
 /** Whether the command gets a process of its own. */
-export const runsApart = ([command], { env = {}, cwd, detached, ownProcess } = {}) =>
-  Boolean(ownProcess || cwd || detached || !process.env.TEST_IN_PROCESS) ||
-  COMMANDS_APART.includes(command) ||
-  Object.keys(env).some((name) => VARIABLES_APART.test(name));
+export function runsApart([command], { env = {}, cwd, detached, ownProcess } = {}) {
+  if (ownProcess || detached || !process.env.TEST_IN_PROCESS || COMMANDS_APART.includes(command)) return true;
+  // Inside this process, a relative path starts from our own folder. The hook has only one, to a project's rules.
+  if (command === 'hook') return cwd !== undefined && existsSync(join(cwd, '.prunewire'));
+  return cwd !== undefined || Object.keys(env).some((name) => VARIABLES_APART.test(name));
+}
 
 /** Starts `prunewire`, inside this process where that makes no difference. */
 export function spawnPrunewire(args, options = {}) {
@@ -75,7 +77,7 @@ export function spawnPrunewire(args, options = {}) {
   return tracked(
     runsApart(args, options)
       ? spawn(process.execPath, [BIN, ...args], { env, cwd, detached })
-      : spawnInProcess([process.execPath, BIN, ...args], env),
+      : spawnInProcess([process.execPath, BIN, ...args], { env, cwd }),
   );
 }
 

@@ -2,6 +2,8 @@
 // starting workers, which here all commands share. Each command finds its own stand-in under the global `process`.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { EventEmitter } from 'node:events';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 import real from 'node:process';
 import { PassThrough } from 'node:stream';
 import { finished } from 'node:stream/promises';
@@ -22,6 +24,9 @@ function install() {
   void keepCounting();
   const lookUp = (get) => ({ get, configurable: true });
   Object.defineProperties(globalThis, { process: lookUp(() => standIns.getStore() ?? real) });
+  const { homedir } = os;
+  os.homedir = () => standIns.getStore()?.env.HOME ?? homedir();
+  syncBuiltinESMExports();
   // Commander imports the real one.
   Object.defineProperties(real, {
     stdout: lookUp(() => standIns.getStore()?.stdout ?? stdout.get()),
@@ -30,7 +35,7 @@ function install() {
 }
 
 /** What `spawn` would give for this command line: its three streams, `kill`, and the events `exit` and `close`. */
-export function spawnInProcess(argv, env) {
+export function spawnInProcess(argv, { env, cwd = real.cwd() }) {
   if (!installed) install();
   const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
   let exit;
@@ -39,7 +44,7 @@ export function spawnInProcess(argv, env) {
   });
   const signals = new EventEmitter();
   const [on, once, off] = [signals.on, signals.once, signals.off].map((method) => method.bind(signals));
-  const own = { ...streams, argv, env, exitCode: undefined, exit, on, once, off };
+  const own = { ...streams, argv, env, cwd: () => cwd, exitCode: undefined, exit, on, once, off };
   const standIn = Object.create(real, Object.getOwnPropertyDescriptors(own));
 
   const child = Object.assign(new EventEmitter(), streams, {

@@ -18,7 +18,12 @@ export const clientFor = (revision = CURRENT, capabilities = {}, name = 'test') 
   );
 
 /** The official client on a Node program's stdio. `call` adds `text`, the first block, and `rest`, the others. */
-export function connectTo(args, { env, cwd, command = process.execPath, ...options } = {}) {
+export function connectTo(args, options = {}) {
+  const { env, cwd, command = process.execPath } = options;
+  const [script, ...rest] = args;
+  if (script === BIN && !options.command && !runsApart(rest, options)) {
+    return sessionOn(transportTo(spawnPrunewire(rest, options)), options);
+  }
   const transport = new StdioClientTransport({
     command,
     args,
@@ -68,10 +73,7 @@ async function sessionOn(transport, { revision, capabilities, name }) {
   return session;
 }
 
-export const sidecar = (args = [], options = {}) =>
-  runsApart(['mcp'], options)
-    ? connectTo([BIN, 'mcp', ...args], options)
-    : sessionOn(transportTo(spawnPrunewire(['mcp', ...args], options)), options);
+export const sidecar = (args = [], options = {}) => connectTo([BIN, 'mcp', ...args], options);
 
 export const handleIn = (text) => /expand handle: ([\w-]{16})/.exec(text)?.[1];
 
