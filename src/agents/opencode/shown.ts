@@ -18,6 +18,10 @@ export function isAsOpencodeLeftIt(
   maxBytes: number,
   maxLines: number,
 ): boolean {
-  const tail = tailOf(whole, maxBytes, maxLines) || '(no output)';
-  return shown === `...output truncated...\n\nFull output saved to: ${file}\n\n${tail}`;
+  const heading = `...output truncated...\n\nFull output saved to: ${file}\n\n`;
+  if (!shown.startsWith(heading)) return false;
+  const tail = shown.slice(heading.length);
+  if (tail === (tailOf(whole, maxBytes, maxLines) || '(no output)')) return true;
+  // It may have kept only the last chunks that it read. Those start anywhere, while a filter takes out whole lines.
+  return tail !== '' && whole.endsWith(tail) && !whole.endsWith(`\n${tail}`);
 }
