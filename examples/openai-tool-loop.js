@@ -1,7 +1,7 @@
 // An OpenAI tool loop on a tool server. It needs no key, since the model is a local mock:
 //   node examples/openai-tool-loop.js
 // For the real thing, use `new OpenAI()`, and point the tool client at your server, or at
-// http://127.0.0.1:8787/mcp?level=dense.
+// http://127.0.0.1:8787/mcp?level=dense with the header "Authorization: Bearer" and what `prunewire token` prints.
 import OpenAI from 'openai';
 import { createToolClient, createToolServer, defineTool, toOpenAITools } from 'prunewire/tools';
 import { z } from 'zod';

@@ -32,9 +32,14 @@ clients:
     onlyIfAsked: true
     userAgent: got (https://github.com/sindresorhus/got)
     trust: NODE_EXTRA_CA_CERTS
+  # wget saves what it fetches to a file.
+  - { id: wget, kind: program, userAgent: Wget/*, trust: WGETRC }
+  # PowerShell turns an answer into objects. It also sends a proxy's user name, and so a level, only when challenged.
+  - { id: powershell, kind: program, userAgent: ["Mozilla/* PowerShell/*", "Mozilla/* WindowsPowerShell/*"] }
+  # What gh, like any program in Go, calls itself in a CONNECT.
+  - { id: go, kind: program, userAgent: Go-http-client/*, trust: SSL_CERT_FILE }
 
   - { id: curl, kind: general, userAgent: curl/*, trust: CURL_CA_BUNDLE }
-  - { id: wget, kind: general, userAgent: Wget/*, trust: WGETRC }
   - { id: requests, kind: general, userAgent: [python-requests/*, HTTPie/*], trust: REQUESTS_CA_BUNDLE }
   - id: python
     kind: general
@@ -42,7 +47,7 @@ clients:
     trust: SSL_CERT_FILE
   - { id: node, kind: general, userAgent: [node, undici, node-fetch*, axios/*, Bun/*], trust: NODE_EXTRA_CA_CERTS }
   - { id: deno, kind: general, userAgent: Deno/*, trust: DENO_CERT }
-  - { id: shell, kind: general, userAgent: [xh/*, "Mozilla/* PowerShell/*", "Mozilla/* WindowsPowerShell/*"] }
+  - { id: shell, kind: general, userAgent: xh/* }
   - id: agent
     kind: general
     userAgent: ["*Claude-User*", "*ChatGPT-User*", ModelContextProtocol/*]

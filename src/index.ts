@@ -127,25 +127,30 @@ export interface RunningProxy {
   url: string;
   /** The certificate, in PEM, of a CA that lives as long as this proxy. */
   ca: string;
+  /** Opens `/mcp` and the dashboard's data: the option `token`, or else a secret that lives as long as this proxy. */
+  token: string;
   /** Lets requests under way finish, and stops. */
   close(): Promise<void>;
 }
 
 export async function startProxy(options: ProxyOptions = {}): Promise<RunningProxy> {
   const settings = settingsOf({ ...options, port: options.port ?? 0 });
-  const [{ startProxyWith }, { CertificateAuthority }] = await Promise.all([
+  const [{ startProxyWith }, { newSecret }, { CertificateAuthority }] = await Promise.all([
     import('./app/proxy.ts'),
+    import('./app/secret.ts'),
     import('./proxy/certificate-authority.ts'),
   ]);
   const ca = await CertificateAuthority.ephemeral();
+  const token = settings.token ?? newSecret();
   const { url, close } = await startProxyWith({
     settings,
     env: process.env,
     ca,
+    secret: token,
     folders: { extra: settings.rules },
     quiet: true,
   });
-  return { url, ca: ca.certificate, close: () => close() };
+  return { url, ca: ca.certificate, token, close: () => close() };
 }
 
 export interface BuiltInToolOptions

@@ -33,7 +33,6 @@ export interface Entry {
 
 /** An agent whose hooks can replace a tool's output. */
 export interface Hooking {
-  shellTool: string;
   /** What the agent lets through of an MCP result, unless its settings say otherwise. */
   resultCap: Budget;
   /** Writes the hook for one run into `folder`, and gives the agent's further variables, and all its arguments. */
@@ -41,6 +40,8 @@ export interface Hooking {
   /** Those of the agent's arguments that `obstacles` reads. */
   argsThatMatter(args: string[]): string[];
   obstacles(place: Place): Obstacle[];
+  /** Whether its settings turn on a sandbox that is weaker when the agent has a proxy. */
+  sandboxed?(place: Place): boolean;
   /** Answers one of the agent's events, in the agent's own terms. */
   answer(hook: Hook, event: Record<string, unknown>): Promise<object | undefined>;
 }

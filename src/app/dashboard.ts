@@ -11,6 +11,7 @@ import { Savings } from '../report/savings.ts';
 import { reachOfClients } from '../upstream/guard.ts';
 import { type Context, ruleFoldersOf, totalsFolderOf } from './home.ts';
 import { openHistory } from './reporter.ts';
+import { storedSecret } from './secret.ts';
 import { type WelcomeOptions, welcomeOf } from './welcome.ts';
 
 type Parts = Pick<Dashboard, 'history' | 'savings' | 'address'> &
@@ -51,7 +52,7 @@ export async function startDashboard(
     env,
     url: undefined,
   };
-  const access = new Access(settings);
+  const access = new Access(settings, () => storedSecret(home));
   const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const path = request.url as string;
     access.refuseBrowsers(request, request.headers.host, true);
@@ -62,7 +63,7 @@ export async function startDashboard(
     if (['/', '/_prunewire'].includes(pathnameOf(path))) {
       return send(response, 302, 'text/plain', '', { Location: '_prunewire/' });
     }
-    access.requireOwnToken(request);
+    access.admitToRoute(request, pathnameOf(path));
     return answerDashboard(parts, path, response);
   };
 

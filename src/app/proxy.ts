@@ -2,6 +2,7 @@ import { createWriteStream, openSync } from 'node:fs';
 import type { Environment } from '../client-setup/environment.ts';
 import { Pruner } from '../engine/pruner.ts';
 import { BufferPool } from '../exchange/buffers.ts';
+import { Estimate } from '../exchange/estimate.ts';
 import type { ExchangeServices } from '../exchange/exchange.ts';
 import { PrunedHosts } from '../exchange/pruned-hosts.ts';
 import { UsageError } from '../http/errors.ts';
@@ -10,12 +11,13 @@ import { type Listener, Listeners, urlOf } from '../proxy/listeners.ts';
 import { ProxyServer } from '../proxy/proxy.ts';
 import { type Log, openLog } from '../report/log.ts';
 import { type RuleFolders, watchRules } from '../rules/load.ts';
-import type { Network } from '../upstream/dialler.ts';
+import type { DialOptions, Network } from '../upstream/dialler.ts';
 import { type Reach, reachOfClients } from '../upstream/guard.ts';
 import type { Home } from './home.ts';
 import { loadBeforeShortage } from './lazy-modules.ts';
 import type { McpRoute } from './mcp-route.ts';
-import { openHistory, openReporter } from './reporter.ts';
+import { openHistory, openPassingSavings, openReporter } from './reporter.ts';
+import { storedSecret } from './secret.ts';
 import type { Settings } from './settings.ts';
 import { openOriginals } from './store.ts';
 import { openUpstream, pointsAt } from './upstream.ts';
@@ -30,6 +32,11 @@ export interface StartOptions {
   totalsFolder?: string;
   /** The user's folders, through which the dashboard sees other processes and they see this one. */
   home?: Home | undefined;
+  /** Opens the dashboard's data and /mcp, instead of the secret in `home`. */
+  secret?: string;
+  /** Count what `safe` would save of the responses that pass at `off`. */
+  estimate?: boolean;
+  sandboxed?: DialOptions['sandboxed'];
   /** Log only to `log-file`, if there is one, and never to stderr. */
   quiet?: boolean;
   onWarning?(message: string): void;
@@ -96,7 +103,7 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
 
     const listeners = new Listeners(loadBeforeShortage());
     const isSelf = (host: string, port: number): boolean => listeners.find({ host, port }) !== undefined;
-    const upstream = openUpstream(settings, env, { reach, isSelf, network });
+    const upstream = openUpstream(settings, env, { reach, isSelf, network, sandboxed: options.sandboxed });
     const originals = await openOriginals({
       settings,
       env,
@@ -117,15 +124,17 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
       listener: reporter.listenerFor('proxy', settings.dryRun),
       workTimeout: settings.workTimeout,
     });
+    const estimate = options.estimate ? new Estimate(pruner, openPassingSavings(warn), settings) : undefined;
+    closers.push(() => estimate?.close());
     const buffers = new BufferPool(settings.maxBuffered);
     const services: ExchangeServices = {
-      rules: () => rules.current,
       pruner,
       upstream,
       buffers,
       prunedHosts: new PrunedHosts(),
       reporter,
       settings,
+      estimate,
     };
 
     const toolOptions = { settings, env, pruner: pruner.with({ listener: reporter.listenerFor('tools') }), isSelf };
@@ -150,6 +159,7 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
       services,
       listeners,
       settings,
+      secret: () => options.secret ?? (home && storedSecret(home)),
       ca,
       version: VERSION,
       trustAdvice: (setting) => adviceFor(setting, options.bundleFile),

@@ -33,7 +33,7 @@ export function pointsAt(proxy: URL, isSelf: DialOptions['isSelf']): boolean {
 export function openUpstream(
   settings: Settings,
   env: Environment,
-  options: Pick<DialOptions, 'reach' | 'isSelf' | 'network'>,
+  options: Pick<DialOptions, 'reach' | 'isSelf' | 'sandboxed' | 'network'>,
 ): Upstream {
   const isOurs = (proxy: URL): boolean => pointsAt(proxy, options.isSelf);
   const dialler = new Dialler({

@@ -16,8 +16,24 @@ export const modelLevel = ({
 }: Pick<Invocation<{ level?: string }>, 'settings' | 'flags'>): Settings['level'] =>
   flags.level ? settings.level : 'lean';
 
+/** The level of `run` and `env`, which reach programs that nobody chose. So only their own flag makes them cut. */
+export const wireLevel = ({
+  settings,
+  flags,
+}: Pick<Invocation<{ level?: string }>, 'settings' | 'flags'>): Settings['level'] =>
+  flags.level ? settings.level : 'off';
+
 /** The settings that `serve` and `run` share. */
-export const PROXY_SETTINGS: Group[] = ['rules', 'pruning', 'upstream', 'proxy', 'originals', 'tools', 'log'];
+export const PROXY_SETTINGS: (Group | SettingName)[] = [
+  'rules',
+  'dryRun',
+  'openTls',
+  'upstream',
+  'proxy',
+  'originals',
+  'tools',
+  'log',
+];
 
 /** The settings that an agent's hook goes by. `run` hands it those that it was given as flags. */
 export const HOOK_SETTINGS: (Group | SettingName)[] = [

@@ -13,8 +13,8 @@ import { HOOK_SETTINGS, type Invocation } from './define.ts';
 export interface HookedRun {
   command: string[];
   env: Record<string, string>;
-  /** The hook will see the shell's output, so the wire need not be cut. */
-  cutsShell: boolean;
+  /** Whether the agent's settings turn on its sandbox at this moment. */
+  sandboxed(): boolean;
   warnings: string[];
   /** What the hook has saved so far. */
   rows(): Row[];
@@ -44,10 +44,11 @@ export function hookedRun(
   folder: string,
 ): HookedRun {
   const installedOff = { [INSTALLED_HOOK_OFF]: agent };
-  if (flags.hook === false) return { command: args, env: installedOff, cutsShell: false, warnings: [], rows: () => [] };
   const hooking = AGENTS[agent].hooking as Hooking;
   const [program = '', ...agentArgs] = args;
   const place = placeOf(env, agentArgs);
+  const sandboxed = (): boolean => hooking.sandboxed?.(place) ?? false;
+  if (flags.hook === false) return { command: args, env: installedOff, sandboxed, warnings: [], rows: () => [] };
   const obstacles = hooking.obstacles(place);
   const tag = randomBytes(6).toString('hex');
   const hookArgs = ['hook', `--run=${tag}`, ...flagsForHook(flags), '--', agent, ...hooking.argsThatMatter(agentArgs)];
@@ -55,7 +56,7 @@ export function hookedRun(
   return {
     command: [program, ...attached.args],
     env: { ...installedOff, ...attached.env },
-    cutsShell: !obstacles.some(({ affects }) => affects(hooking.shellTool)),
+    sandboxed,
     warnings: obstacles.map(({ why }) => why),
     rows: () => readTotals(totalsFolderOf(home), (name) => name.includes(tag)).rows,
   };

@@ -20,7 +20,7 @@ export function buildProgram(): Command {
 
   define(
     program.command('serve').description('Run the proxy'),
-    [...PROXY_SETTINGS, 'address', 'listen'],
+    [...PROXY_SETTINGS, 'level', 'address', 'listen'],
     ['prunewire serve', 'prunewire serve --level lean --mount 8788=https://api.acme.test', 'prunewire serve --dry-run'],
     async () => (await import('./commands/serve.ts')).serve,
   );
@@ -29,10 +29,11 @@ export function buildProgram(): Command {
     program
       .command('env')
       .description("Print the variables that send a shell's programs through a running proxy")
-      .addOption(new Option('--shell <SHELL>', 'By default, from SHELL').choices(SHELLS)),
+      .addOption(new Option('--shell <SHELL>', 'By default, from SHELL').choices(SHELLS))
+      .option('--level <LEVEL>', 'Cut what those programs fetch: off, safe, lean or dense (default: off)'),
     ['rules', 'address'],
     [
-      'eval "$(prunewire env)"',
+      'eval "$(prunewire env --level safe)"',
       'prunewire env --shell fish | source',
       'prunewire env --shell powershell | Out-String | Invoke-Expression',
     ],
@@ -47,6 +48,12 @@ export function buildProgram(): Command {
     ['host', 'token', 'publicUrl', 'serverName', 'workTimeout'],
     ['prunewire dashboard', 'prunewire dashboard --port 8790 --no-open'],
     async () => (await import('./commands/dashboard.ts')).dashboard,
+  );
+  define(
+    program.command('token').description("Print the secret that opens the dashboard's data and /mcp"),
+    [],
+    ['prunewire token'],
+    async () => (await import('./commands/token.ts')).token,
   );
   define(
     program.command('stats').description('Show what has been saved').option('--json', 'As JSON'),

@@ -11,3 +11,10 @@ export const noProxyEntries = (env: Environment): string[] =>
   proxyVariable(env, 'no_proxy')
     ?.split(/[\s,]+/)
     .filter(Boolean) ?? [];
+
+/** The variable that sends programs through a SOCKS proxy, if one does. We speak no SOCKS, and would go around it. */
+export const socksVariable = (env: Environment): string | undefined =>
+  ['https_proxy', 'http_proxy']
+    .map((name) => (proxyVariable(env, name) ? name : 'all_proxy'))
+    .find((name) => /^socks\w*:/i.test(proxyVariable(env, name) ?? ''))
+    ?.toUpperCase();

@@ -18,8 +18,22 @@ function writeWgetrc(env: Environment, folder: string): string {
   return file;
 }
 
+/** Where cloud SDKs get their credentials. The proxy refuses these addresses, so programs must go to them directly. */
+const METADATA_HOSTS = [
+  ...['169.254.169.254', '169.254.170.2', '169.254.170.23', 'metadata.google.internal', '168.63.129.16'],
+  ...['100.100.100.200', '192.0.0.192', 'fd00:ec2::254', 'fd00:ec2::23', 'fd20:ce::254'],
+];
+
+/** A level travels as the user name. Several clients send that only with a password, so there always is one. */
+function proxyUrl({ url, level, settings: { token } }: ProxyAccess): string {
+  if (!level && !token) return url;
+  return url.replace('://', `://${level ?? 'prunewire'}:${encodeURIComponent(token ?? 'x')}@`);
+}
+
 export interface ProxyAccess {
   url: string;
+  /** For these programs, instead of the proxy's own level. */
+  level?: string | undefined;
   settings: { token?: string | undefined; upstreamCa: string[] };
   /** The CA's certificate, in PEM. */
   ca: string;
@@ -29,17 +43,14 @@ export interface ProxyAccess {
 }
 
 /** The variables that send a program through the proxy and make it trust us. The files they name go in `folder`. */
-export function clientVariables(
-  env: Environment,
-  folder: string,
-  { url, settings: { token, upstreamCa }, ca, rules, command = [] }: ProxyAccess,
-): Record<string, string> {
-  extendBundle(env, folder, ca, upstreamCa);
-  const proxy = token ? url.replace('://', `://prunewire:${encodeURIComponent(token)}@`) : url;
+export function clientVariables(env: Environment, folder: string, access: ProxyAccess): Record<string, string> {
+  const { settings, ca, rules, command = [] } = access;
+  extendBundle(env, folder, ca, settings.upstreamCa);
+  const proxy = proxyUrl(access);
   // Local servers are reached directly, unless the user has written a pack for one.
   const packed = rules.packs.flatMap(({ hosts }) => hosts.map((host) => host.replace(/^\[|\]?(:\d+)?$/g, '')));
   const direct = [
-    ...new Set([...noProxyEntries(env), ...LOOPBACK_HOSTS.filter((host) => !packed.includes(host))]),
+    ...new Set([...noProxyEntries(env), ...LOOPBACK_HOSTS.filter((host) => !packed.includes(host)), ...METADATA_HOSTS]),
   ].join(',');
   return {
     HTTP_PROXY: proxy,

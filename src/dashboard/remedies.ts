@@ -79,7 +79,7 @@ const STORE = 'Check that the store named by --store is reachable and has room: 
 export const REMEDIES: Partial<Record<Reason | ProblemCode | 'certificate-rejected' | 'no-request', Advice>> = {
   'level-off': () => [
     {
-      text: "Under run, the wire is left alone where the agent's hook cuts instead. Otherwise start without --level off, or send:",
+      text: 'run and env cut on the wire only if they are given --level. Give them that, start serve without --level off, or send:',
       code: 'Prunewire-Level: safe',
     },
   ],
@@ -142,6 +142,7 @@ export const REMEDIES: Partial<Record<Reason | ProblemCode | 'certificate-reject
   'bad-request': 'Correct the request as the message says, and send it again.',
   'bad-filter': 'Correct the jq filter. The answer to the request says what is wrong with it.',
   unauthorized: () => [
+    { text: 'For /mcp, send what prunewire token prints in this header:', code: 'Authorization: Bearer TOKEN' },
     { text: 'By base URL, send the value of PRUNEWIRE_TOKEN in this header:', code: 'Prunewire-Token: TOKEN' },
   ],
   'proxy-unauthorized': ({ address }) => [

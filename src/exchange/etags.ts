@@ -72,6 +72,15 @@ export async function withoutStaleCopies(
   });
 }
 
+/**
+ * A request's headers, less an `If-Modified-Since` that has no ETag beside it. A date cannot say whether the client's
+ * copy is a pruned one, let alone whether its marker still works.
+ */
+export function withoutLoneDate(headers: HeaderList): HeaderList {
+  if (!headerOf(headers, 'if-modified-since') || headerOf(headers, 'if-none-match')) return headers;
+  return editHeaders(headers, (name, value) => (name === 'if-modified-since' ? undefined : value));
+}
+
 /** Whether a 304 confirms the client's pruned copy, rather than a whole one that it has too. */
 export function confirmsPruned(requestHeaders: HeaderList, responseHeaders: HeaderList): boolean {
   const etag = headerOf(responseHeaders, 'etag');

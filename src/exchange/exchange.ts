@@ -10,12 +10,12 @@ import { sendProblem } from '../http/reply.ts';
 import { pathnameOf, type Target } from '../http/target.ts';
 import type { Entry, Way } from '../report/entry.ts';
 import type { Reporter, Sighting } from '../report/reporter.ts';
-import type { RuleSet } from '../rules/rule-set.ts';
 import type { Call, Head } from '../upstream/call.ts';
 import { REFUSALS, withCertificateAdvice } from '../upstream/client-certificates.ts';
 import type { Upstream } from '../upstream/upstream.ts';
 import { nextBatch } from './batch.ts';
 import { type BufferPool, Lease } from './buffers.ts';
+import type { Estimate } from './estimate.ts';
 import { type Ending, Life, type Transport, type Wire } from './life.ts';
 import { ORIGINALS_PATH } from './originals.ts';
 import { readBody, whyUnreadable } from './read-body.ts';
@@ -32,11 +32,11 @@ export interface ExchangeSettings extends UploadLimits {
 
 /** What all exchanges share. */
 export interface ExchangeServices extends Wire {
-  rules(): RuleSet;
   upstream: Upstream;
   buffers: BufferPool;
   reporter: Reporter<Replay>;
   settings: ExchangeSettings;
+  estimate?: Estimate | undefined;
 }
 
 export interface Inbound {
@@ -47,7 +47,13 @@ export interface Inbound {
   ownUrl: string;
   /** Given for a client that came by base URL. */
   rebase?: Rebase | undefined;
+  /** The level in the URL by which the client knows the proxy. */
+  level?: Level | undefined;
 }
+
+/** A dry run changes no response, so a client's `off` would only hide what the proxy's level saves. */
+export const levelFor = (named: Level | undefined, { level, dryRun }: ExchangeSettings): Level =>
+  dryRun && named === 'off' ? level : (named ?? level);
 
 type Result = Pick<Entry, 'status' | 'outcome' | 'reason' | 'detail' | 'from'>;
 
@@ -78,12 +84,11 @@ export class Exchange implements Transport {
     };
     const { request, target, rebase, ownUrl } = inbound;
     const headers = rebase?.requestHeaders(request.rawHeaders) ?? request.rawHeaders;
-    const { level } = services.settings;
     const head = {
       target,
       method: request.method as string,
       headers,
-      level,
+      level: levelFor(inbound.level, services.settings),
       optedIn: rebase !== undefined,
       relink: rebase?.links,
     };
@@ -164,7 +169,13 @@ export class Exchange implements Transport {
       await this.#relay.body(body);
       return this.#report({ status, outcome: 'pruned' }, cut);
     }
-    await this.#relay.stream(call);
+    const tap = reason === 'level-off' ? this.#services.estimate?.watch(this.#life.request, head) : undefined;
+    call.onPiped = tap?.take;
+    try {
+      await this.#relay.stream(call);
+    } finally {
+      tap?.end(call.complete);
+    }
     if (status === 200 && !this.#life.matched?.hasPack) this.#seen.type = headerOf(head.headers, 'content-type');
     this.#report({ status, outcome: 'skipped', reason, from: call.received }, cut);
   }

@@ -8,7 +8,14 @@ import type { Reason } from '../engine/reasons.ts';
 import { headerOf } from '../http/headers.ts';
 import type { Target } from '../http/target.ts';
 import type { OriginalStore } from '../originals/store.ts';
-import { confirmsPruned, noteCopy, revalidatesPruned, variantOf, withoutStaleCopies } from './etags.ts';
+import {
+  confirmsPruned,
+  noteCopy,
+  revalidatesPruned,
+  variantOf,
+  withoutLoneDate,
+  withoutStaleCopies,
+} from './etags.ts';
 import { prunedHeaders, skippedHeaders, upstreamHeaders } from './messages.ts';
 import type { PrunedHosts } from './pruned-hosts.ts';
 import { type BodyUses, refuseWriteBack, usesOf } from './upload.ts';
@@ -55,6 +62,10 @@ export class Life {
     this.#request = { ...request, recovery: { prefix: originalsUrl } };
   }
 
+  get request(): RequestHead {
+    return this.#request;
+  }
+
   /** Rejects with a Problem if the request is refused or fails. */
   async lead(transport: Transport): Promise<Ending> {
     const { pruner, prunedHosts, settings } = this.#wire;
@@ -64,6 +75,7 @@ export class Life {
     let { target, headers } = this.#request;
     let variant = this.#variant();
     if (revalidatesPruned(headers)) headers = await withoutStaleCopies(store, target, headers, variant);
+    else if (variant && !settings.dryRun) headers = withoutLoneDate(headers);
 
     const head = await transport.send(upstreamHeaders(headers, variant !== undefined));
     if (head.redirectedTo) {

@@ -4,30 +4,43 @@ import { isIP } from 'node:net';
 import { Problem } from '../http/errors.ts';
 import { headerOf } from '../http/headers.ts';
 import { parseOrigin } from '../http/target.ts';
+import { readCredential } from './credential.ts';
 
 const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
 
-/** What a Bearer or Basic credential offers as the token: of Basic, the password, or else the user name. */
-function tokenIn(credential: string | undefined): string | undefined {
-  const [, scheme = '', value = ''] = /^(bearer|basic) +(\S+)$/i.exec(credential ?? '') ?? [];
-  if (scheme.toLowerCase() !== 'basic') return value;
-  const pair = Buffer.from(value, 'base64').toString();
-  return pair.slice(pair.indexOf(':') + 1) || pair.slice(0, -1);
-}
+const matches = (offered: string | undefined, wanted: string | undefined): boolean =>
+  Boolean(offered && wanted) && timingSafeEqual(digestOf(offered as string), digestOf(wanted as string));
 
-/** Who may use the proxy: holders of the token, if there is one, and never a web page. */
+const tokenIn = (credential: string | undefined): string => readCredential(credential).token;
+
+/** The page holds no data and acts on nothing, so a link anywhere may lead to it, as the file that signs in does. */
+const opensPage = ({ url, headers }: IncomingMessage): boolean =>
+  url === '/_prunewire/' && headers['sec-fetch-mode'] === 'navigate' && headers['sec-fetch-dest'] === 'document';
+
+/** The owner's secret, or undefined while they have none. */
+export type OwnerSecret = () => string | undefined;
+
+/**
+ * Who may do what. Proxying needs the token, if there is one. The owner's data and tools always need that or the
+ * owner's secret, since every account on a machine can reach its loopback. A web page may do nothing.
+ */
 export class Access {
-  readonly #token: Buffer | undefined;
+  readonly #token: string | undefined;
+  readonly #secret: OwnerSecret;
   readonly #names: string[];
   readonly #publicOrigin: string | undefined;
 
-  constructor({
-    token,
-    serverName,
-    publicUrl,
-  }: { token?: string | undefined; serverName: string[]; publicUrl?: string | undefined }) {
+  constructor(
+    {
+      token,
+      serverName,
+      publicUrl,
+    }: { token?: string | undefined; serverName: string[]; publicUrl?: string | undefined },
+    secret: OwnerSecret,
+  ) {
     const url = publicUrl ? new URL(publicUrl) : undefined;
-    this.#token = token ? digestOf(token) : undefined;
+    this.#token = token;
+    this.#secret = secret;
     this.#names = ['localhost', ...serverName.map((name) => name.toLowerCase()), ...(url ? [url.hostname] : [])];
     this.#publicOrigin = url?.origin;
   }
@@ -48,24 +61,23 @@ export class Access {
     throw new Problem('unauthorized', 'This proxy needs its token, in the header Prunewire-Token.');
   }
 
-  requireOwnToken({ headers, rawHeaders }: IncomingMessage): void {
-    if (
-      !this.#token ||
-      this.#holds(tokenIn(headers.authorization)) ||
-      this.#holds(headerOf(rawHeaders, 'prunewire-token'))
-    )
-      return;
-    throw new Problem(
-      'unauthorized',
-      'This route needs the token, as "Authorization: Bearer TOKEN" or, in a browser, as the password.',
-    );
+  requireOwner({ headers, rawHeaders }: IncomingMessage): void {
+    const offered = [tokenIn(headers.authorization), headerOf(rawHeaders, 'prunewire-token')];
+    if (offered.some((each) => each && (this.#holds(each) || matches(each, this.#secret())))) return;
+    const wanted = this.#token ? 'the token' : 'the secret that "prunewire token" prints';
+    throw new Problem('unauthorized', `This route needs ${wanted}, as "Authorization: Bearer TOKEN".`);
+  }
+
+  /** For a route below `/_prunewire/`. The page's files and the metrics name no request, so only a token closes them. */
+  admitToRoute(request: IncomingMessage, pathname: string): void {
+    if (this.#token || pathname.startsWith('/_prunewire/api/')) this.requireOwner(request);
   }
 
   /**
    * Refuses what a web page sent: by a name that it has rebound to us, or from another origin.
    * Our own page, the dashboard, is let through where `ownPage` says so.
    */
-  refuseBrowsers({ headers }: IncomingMessage, authority: string | undefined, ownPage: boolean): void {
+  refuseBrowsers(request: IncomingMessage, authority: string | undefined, ownPage: boolean): void {
     const host = authority && parseOrigin('http', authority).host;
     if (host && !isIP(host) && !this.#names.includes(host)) {
       throw new Problem(
@@ -73,7 +85,8 @@ export class Access {
         `This server is not called ${host}. If it is, start it with --server-name ${host}.`,
       );
     }
-    const { origin, 'sec-fetch-site': site = 'none' } = headers;
+    if (ownPage && opensPage(request)) return;
+    const { origin, 'sec-fetch-site': site = 'none' } = request.headers;
     const ownOrigin = origin === `http://${authority}` || origin === this.#publicOrigin;
     if ((origin === undefined || (ownPage && ownOrigin)) && (site === 'none' || (ownPage && site === 'same-origin')))
       return;
@@ -81,6 +94,6 @@ export class Access {
   }
 
   #holds(offered: string | undefined): boolean {
-    return this.#token !== undefined && timingSafeEqual(digestOf(offered ?? ''), this.#token);
+    return matches(offered, this.#token);
   }
 }

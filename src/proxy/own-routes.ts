@@ -65,7 +65,7 @@ async function serveMetrics({ reporter, pruner, buffers }: ExchangeServices, res
   send(response, 200, type, text);
 }
 
-/** Health is open to all, and a handle is its own key. The rest needs the token. */
+/** Health is open to all, and a handle is its own key. */
 export async function serveOwn(
   options: OwnRouteOptions,
   { path, authority }: OwnRequest,
@@ -78,7 +78,7 @@ export async function serveOwn(
   // Not thrown, and so not logged: asking for one is no fault.
   if (isSiteFile(path)) return sendProblem(response, new Problem('not-found', 'This server has no such file.'));
   if (pathname.startsWith('/mcp')) {
-    access.requireOwnToken(request);
+    access.requireOwner(request);
     request.url = path;
     new HeldReply(services, response).holdWrites();
     return options.mcp(request, response);
@@ -95,7 +95,7 @@ export async function serveOwn(
   }
   if (pathname === '/' || pathname === '/_prunewire')
     return send(response, 302, 'text/plain', '', { Location: '_prunewire/' });
-  access.requireOwnToken(request);
+  access.admitToRoute(request, pathname);
   if (pathname === '/_prunewire/metrics') return serveMetrics(services, response);
   new HeldReply(services, response).holdWrites();
   return options.dashboard(path, response);

@@ -1,12 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { Exchange, type ExchangeServices } from '../exchange/exchange.ts';
 import { Problem } from '../http/errors.ts';
 import { editHeaders, pairsOf } from '../http/headers.ts';
 import { refuseSocket, sendProblem } from '../http/reply.ts';
 import { parseTarget } from '../http/target.ts';
-import { Access } from './access.ts';
+import { Access, type OwnerSecret } from './access.ts';
 import { type Listener, type ListenerLimits, type Listeners, urlOf } from './listeners.ts';
 import { type OwnRouteOptions, serveOwn } from './own-routes.ts';
 import { awaitTurn } from './pipelining.ts';
@@ -28,6 +29,7 @@ export interface ProxyServerOptions
   services: ExchangeServices;
   listeners: Listeners;
   settings: ProxySettings;
+  secret: OwnerSecret;
 }
 
 async function until(done: () => boolean, withinMs: number): Promise<void> {
@@ -45,13 +47,14 @@ export class ProxyServer {
 
   constructor(options: ProxyServerOptions) {
     const { settings, listeners, services } = options;
-    const access = new Access(settings);
+    const access = new Access(settings, options.secret);
     const router = new Router(listeners, access, settings.publicUrl, services.upstream.dialler.via);
     this.#options = {
       ...options,
       access,
       router,
       clientTimeout: settings.clientTimeout,
+      rejections: new LRUCache({ max: 1000 }),
       isDraining: () => this.#draining,
     };
   }

@@ -3,8 +3,10 @@ import type { Inbound } from '../exchange/exchange.ts';
 import { Problem } from '../http/errors.ts';
 import { headerOf } from '../http/headers.ts';
 import { type HostAndPort, type Origin, parseTarget, targetAt } from '../http/target.ts';
+import type { Level } from '../rules/packs.ts';
 import type { Access } from './access.ts';
 import { byBaseUrl, byMount, isSiteFile } from './base-url.ts';
+import { levelIn } from './credential.ts';
 import { type Listener, type Listeners, urlOf } from './listeners.ts';
 
 /** A request for one of our own routes. */
@@ -16,8 +18,8 @@ export interface OwnRequest {
 
 /** Works out which way a request came in and where it is going, and whether it may. */
 export class Router {
-  /** Connections inside a tunnel that we opened, and where that tunnel leads. */
-  readonly tunnels = new WeakMap<object, Origin>();
+  /** Connections inside a tunnel that we opened: where that tunnel leads, and the level that its CONNECT named. */
+  readonly tunnels = new WeakMap<object, { origin: Origin; level: Level | undefined }>();
   readonly #listeners: Listeners;
   readonly #access: Access;
   readonly #publicUrl: string | undefined;
@@ -62,7 +64,8 @@ export class Router {
         request,
         ownUrl,
         way: 'tunnel',
-        target: targetAt(tunnel, url.startsWith('/') ? url : parseTarget(url).path),
+        level: tunnel.level,
+        target: targetAt(tunnel.origin, url.startsWith('/') ? url : parseTarget(url).path),
       };
     if (url.startsWith('/'))
       return this.#direct(request, listener, { path: url, authority: request.headers.host }, ownUrl);
@@ -71,7 +74,7 @@ export class Router {
     const own = this.ownListener(target);
     if (own) return this.#direct(request, own, target, ownUrl);
     this.admit(request);
-    return { request, ownUrl, way: 'proxy', target };
+    return { request, ownUrl, way: 'proxy', target, level: levelIn(request) };
   }
 
   /** A request addressed to us: an own route, a base URL or a mount. */

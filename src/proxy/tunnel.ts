@@ -1,16 +1,19 @@
 import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
+import type { LRUCache } from 'lru-cache';
 import type { Reason } from '../engine/reasons.ts';
-import type { ExchangeServices } from '../exchange/exchange.ts';
+import { type ExchangeServices, levelFor } from '../exchange/exchange.ts';
 import { Problem } from '../http/errors.ts';
 import { breakOff, refuseSocket } from '../http/reply.ts';
 import { formatHostAndPort, type Origin, parseOrigin } from '../http/target.ts';
 import type { Entry } from '../report/entry.ts';
 import type { Sighting } from '../report/reporter.ts';
 import type { Client } from '../rules/clients.ts';
+import { failOnReset } from '../upstream/resets.ts';
 import type { CertificateAuthority } from './certificate-authority.ts';
 import { peek, protocolsOffered, startsTls } from './client-hello.ts';
+import { levelIn } from './credential.ts';
 import type { Listener } from './listeners.ts';
 import type { Router } from './router.ts';
 
@@ -19,6 +22,8 @@ export interface TunnelOptions {
   router: Router;
   ca: CertificateAuthority;
   clientTimeout: number;
+  /** The clients that have rejected our certificate, each with the host that it was for. */
+  rejections: LRUCache<string, true>;
   /** How to make a client trust our CA, given the setting that it reads, if that is known. */
   trustAdvice(setting: string | undefined): string;
 }
@@ -49,7 +54,7 @@ export class Tunnel {
     this.#request = request;
     this.#socket = socket;
     this.#seen = { userAgent: request.headers['user-agent'] };
-    this.#client = options.services.rules().clients.identify(request.headers['user-agent'], request.rawHeaders);
+    this.#client = options.services.pruner.rules.clients.identify(request.headers['user-agent'], request.rawHeaders);
   }
 
   /** Whether closing it now could cut off an exchange. One inside an opened tunnel is the listener's to count. */
@@ -90,13 +95,28 @@ export class Tunnel {
   }
 
   #whyBlind(origin: Origin): Reason | undefined {
-    const { rules, upstream } = this.#options.services;
-    if (!rules().opensTls(origin)) return rules().packsFor(origin).length > 0 ? 'tls-not-opened' : 'no-pack';
+    const { pruner, upstream, settings } = this.#options.services;
+    const { rules } = pruner;
+    if (!rules.opensTls(origin)) return rules.packsFor(origin).length > 0 ? 'tls-not-opened' : 'no-pack';
     if (upstream.clientCertificates.demandedBy(origin)) return 'client-certificate';
     if (this.#client.kind === 'package-manager') return 'package-manager';
     if (this.#client.tunnel) return 'client';
     // Another Prunewire has decided about this traffic. Relaying it also carries Via on, which shows up a loop.
-    return this.#request.headers.via?.includes(' prunewire-') ? 'chained' : undefined;
+    if (this.#request.headers.via?.includes(' prunewire-')) return 'chained';
+    const off = levelFor(levelIn(this.#request), settings) === 'off';
+    return off && !this.#acceptsOurCertificate() ? 'level-off' : undefined;
+  }
+
+  /** Whether that is likely. Where nothing is to be cut, opening a tunnel is not worth making a program fail. */
+  #acceptsOurCertificate(): boolean {
+    const { kind, trust } = this.#client;
+    // Elsewhere many programs, such as all in Go, take their roots from the system whatever the variables say.
+    const readsVariable = trust !== undefined && process.platform === 'linux';
+    return (kind === 'general' || readsVariable) && !this.#options.rejections.has(this.#clientAndHost);
+  }
+
+  get #clientAndHost(): string {
+    return `${this.#client.id} ${this.#host}`;
   }
 
   #establish(): Socket {
@@ -107,7 +127,7 @@ export class Tunnel {
 
   #handTo({ server }: Listener, socket: Socket, origin?: Origin): void {
     if (socket.destroyed) return;
-    if (origin) this.#options.router.tunnels.set(socket, origin);
+    if (origin) this.#options.router.tunnels.set(socket, { origin, level: levelIn(this.#request) });
     server.emit('connection', socket);
     socket.resume();
   }
@@ -116,7 +136,7 @@ export class Tunnel {
     const { upstream, settings, reporter } = this.#options.services;
     reporter.begin(this.#seen, () => this.#entryOf({ status: 0, outcome: 'open', reason, from: this.#far?.bytesRead }));
     const far = await upstream.dialler.dial(origin, origin.port === 80 ? 'http' : 'https', this.#request.headers.via);
-    this.#far = far;
+    this.#far = failOnReset(far);
     this.#farBytesAtStart = far.bytesRead + far.bytesWritten;
     const near = this.#establish();
     const closed = (socket: Socket): Promise<unknown> | undefined =>
@@ -160,6 +180,7 @@ export class Tunnel {
       if (/ALERT.*(CA|CERT)/.test(alert ?? '')) {
         const detail = `A client rejected our certificate for ${host}.`;
         list('certificate-rejected', detail);
+        this.#options.rejections.set(this.#clientAndHost, true);
         return services.reporter.warn(`${detail} ${advice}`);
       }
       // Node sends no alert, but hangs up. So does a client that opened the connection in advance (RFC 9112 §9.5).

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { Problem } from '../http/errors.ts';
 import { headerOf, pairsOf } from '../http/headers.ts';
+import { RESET } from './resets.ts';
 
 export interface Head {
   status: number;
@@ -18,7 +19,7 @@ export interface Patience {
 const textOf = (raw: Buffer[]): string[] => raw.map((bytes) => bytes.toString('latin1'));
 
 /** How a kept-alive connection fails when the server closed it just as we used it. */
-const STALE = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'];
+const STALE = ['UND_ERR_SOCKET', RESET, 'EPIPE'];
 
 /** No more of a body is read until someone gathers or pipes it, since until then no limit counts its bytes. */
 const READ_AHEAD_BYTES = 256 << 10;
@@ -34,6 +35,8 @@ export class Call implements Dispatcher.DispatchHandler {
   received = 0;
   /** Hears of each response that comes before the final one, such as 103 Early Hints. */
   onInterim: ((head: Head) => void) | undefined;
+  /** Hears of each chunk of the body as it is piped. */
+  onPiped: ((chunk: Buffer) => void) | undefined;
   readonly #name: string;
   #retry: (() => void) | undefined;
   #abort: ((reason: Error) => void) | undefined;
@@ -59,6 +62,10 @@ export class Call implements Dispatcher.DispatchHandler {
 
   get answered(): boolean {
     return this.#started === undefined;
+  }
+
+  get complete(): boolean {
+    return this.#trailers !== undefined;
   }
 
   /** Stops the request, unless it has ended. Whoever is waiting gets `problem`. */
@@ -103,7 +110,10 @@ export class Call implements Dispatcher.DispatchHandler {
     return new Promise((resolve, reject) => {
       this.#changed = () => {
         let room = true;
-        for (const chunk of this.held.splice(0)) room = response.write(chunk);
+        for (const chunk of this.held.splice(0)) {
+          this.onPiped?.(chunk);
+          room = response.write(chunk);
+        }
         if (this.#problem) return reject(this.#problem);
         if (!this.#trailers) return this.#flow(room);
         if (this.#trailers.length > 0) response.addTrailers(pairsOf(this.#trailers));

@@ -6,7 +6,7 @@ import tls from 'node:tls';
 import { Problem } from '../http/errors.ts';
 import { formatHostAndPort, type HostAndPort, hostPatternsOf, type Origin, parseOrigin } from '../http/target.ts';
 import { type ConnectTo, redirect } from './connect-to.ts';
-import { type Reach, refusalOf } from './guard.ts';
+import { isThisMachine, type Reach, refusalOf } from './guard.ts';
 import { openTunnel, proxyFor, type UpstreamProxies } from './upstream-proxy.ts';
 
 /** The two things that touch the network. Tests replace them. */
@@ -50,6 +50,8 @@ export interface DialOptions {
   roots(): string[] | undefined;
   /** Whether an address is one that we listen on. */
   isSelf?(address: string, port: number): boolean;
+  /** Whether clients may at this moment be in a sandbox, which counts on its proxy to keep them off this machine. */
+  sandboxed?: (() => boolean) | undefined;
   network?: Network | undefined;
 }
 
@@ -164,6 +166,12 @@ export class Dialler {
 
   /** The addresses that may be dialled. */
   #judge(host: string, addresses: string[]): string[] {
+    if (this.#options.sandboxed && addresses.some(isThisMachine) && this.#options.sandboxed()) {
+      throw new Problem(
+        'address-refused',
+        `Refused to connect to ${host}: it is this machine, and the agent's sandbox is on.`,
+      );
+    }
     const named = hostPatternsOf(host).some((pattern) => this.#options.allowHosts.includes(pattern));
     const reach = named ? 'local' : this.#options.reach;
     const allowed = addresses.filter((address) => !refusalOf(address, reach));

@@ -1,3 +1,4 @@
+import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
 
 /** `local` is what a program on this machine could reach anyway, less metadata services. `public` is the internet. */
@@ -57,6 +58,15 @@ export function refusalOf(text: string, reach: Reach): string | undefined {
 export function isLoopback(host: string): boolean {
   if (!ipaddr.isValid(host)) return host === 'localhost' || host.endsWith('.localhost');
   return ipaddr.process(host).range() === 'loopback';
+}
+
+/** Whether an address leads to this machine, by loopback or by any other of its interfaces. */
+export function isThisMachine(text: string): boolean {
+  const address = ipaddr.process(text.replace(/%.*/, ''));
+  const own = Object.values(networkInterfaces()).flat();
+  return (
+    ['loopback', 'unspecified'].includes(address.range()) || own.some((each) => each?.address === address.toString())
+  );
 }
 
 /** What the clients of a listener may reach. Those on this machine could reach its networks without us; others could not. */

@@ -8,6 +8,7 @@ import { type Origin, parseTarget, type Target } from '../http/target.ts';
 import { Call } from './call.ts';
 import { ClientCertificates } from './client-certificates.ts';
 import type { Dialler } from './dialler.ts';
+import { failOnReset } from './resets.ts';
 
 // Not from undici's index, which also loads its fetch, WebSocket, caches and mocks, and sets a global dispatcher.
 // These paths are private to undici, so package.json pins its exact version.
@@ -52,7 +53,7 @@ export class Upstream {
   /** A connection to an origin, with TLS verified if its scheme is https. */
   async connect(origin: Origin): Promise<Socket> {
     const httpSocket = await this.dialler.dial(origin, origin.scheme);
-    if (origin.scheme === 'http') return httpSocket;
+    if (origin.scheme === 'http') return failOnReset(httpSocket);
     const { secureContext, timeoutMs } = this.dialler;
     // Said outright, so that NODE_TLS_REJECT_UNAUTHORIZED in the user's shell cannot switch it off.
     this.#secure ??= buildConnector({ secureContext, rejectUnauthorized: true, timeout: timeoutMs });
@@ -66,7 +67,7 @@ export class Upstream {
     return new Promise((resolve, reject) => {
       const socket = this.#secure?.(options, (error: NodeJS.ErrnoException | null, _socket) => {
         this.clientCertificates.noteHandshake(origin, socket);
-        if (!error) return resolve(socket);
+        if (!error) return resolve(failOnReset(socket, httpSocket));
         httpSocket.destroy();
         const remedy = /CERT|UNABLE_TO/.test(error.code ?? '')
           ? ' If a private CA signed it, name that with --upstream-ca.'

@@ -32,9 +32,13 @@ function runAgent(flags = [], home = env) {
     await fetch('https://model.test/');`;
   upstream.handle = (request, response) => request.url === '/' || json(TEXT)(request, response);
   const command = [process.execPath, '--input-type=module', '-e', program];
-  return launch(process.execPath, [BIN, 'run', ...flags, ...acmeRules(), ...upstream.flags, '--', ...command], {
-    env: home,
-  });
+  return launch(
+    process.execPath,
+    [BIN, 'run', '--level', 'safe', ...flags, ...acmeRules(), ...upstream.flags, '--', ...command],
+    {
+      env: home,
+    },
+  );
 }
 
 beforeAll(async () => {

@@ -4,6 +4,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { unfold } from '../../src/index.ts';
 import { countTokens } from '../../src/text/tokens.ts';
 import { folderWith, serve } from '../support/cli.js';
+import { asOwner } from '../support/client.js';
 import { CURRENT, clientFor, handleIn, PREVIOUS, sidecar, textsOf } from '../support/mcp-client.js';
 import { listing, textResult, wrapScript } from '../support/mcp-raw.js';
 import { rows } from '../support/mcp-samples.js';
@@ -115,7 +116,9 @@ describe('at /mcp', async () => {
   async function connect(query, { name, revision, headers } = {}) {
     const client = clientFor(revision, {}, name);
     await client.connect(
-      new StreamableHTTPClientTransport(new URL(`${proxy.url}/mcp${query}`), { requestInit: { headers } }),
+      new StreamableHTTPClientTransport(new URL(`${proxy.url}/mcp${query}`), {
+        requestInit: { headers: { ...asOwner(proxy), ...headers } },
+      }),
     );
     onTestFinished(() => client.close());
     return client;
@@ -142,7 +145,7 @@ describe('at /mcp', async () => {
       expect(textsOf(await compress(client, input, { level: 'lean' }))).toBe(lean);
       expect(JSON.stringify(await client.listTools())).toContain('Default dense');
     }
-    const wrong = await fetch(`${proxy.url}/mcp/introspect?level=thick`);
+    const wrong = await fetch(`${proxy.url}/mcp/introspect?level=thick`, { headers: asOwner(proxy) });
     expect([wrong.status, await wrong.text()]).toEqual([400, expect.stringContaining('off, safe, lean, dense')]);
   });
 });

@@ -71,6 +71,14 @@ describe('no cache can mistake a pruned response for the real one', () => {
     const revalidate = (proxy, { headers }, url = ORDERS) =>
       request(proxy, url, { headers: { 'If-None-Match': headers.etag, 'If-Modified-Since': headers.date } });
 
+    it('since a date alone cannot say which marker the client has, unless nothing would be pruned', async () => {
+      conditional();
+      const headers = { 'If-Modified-Since': (await send()).headers.date };
+      expect((await send({ headers })).outcome).toMatch(/^pruned/);
+      expect((await send({ headers: { ...headers, 'Prunewire-Level': 'off' } })).status).toBe(304);
+      expect((await request(world.proxy, 'other.test/', { headers })).status).toBe(304);
+    });
+
     it.each(['memory', 'disk'])('since its original has expired from %s, while each 304 renews it', async (store) => {
       conditional();
       const proxy = await start('--store', store, '--store-ttl', '3s');

@@ -81,7 +81,7 @@ describe('the page', () => {
     const [{ id }] = await listed(guarded, { authorization });
     const parts = ['', '/original', '/received', '/lines', '/find?text=id'].map((part) => `api/requests/${id}${part}`);
     for (const path of ['', 'page/main.js', 'api/welcome', 'api/requests', 'api/savings/day', ...parts]) {
-      const refused = await own(guarded, path);
+      const refused = await own(guarded, path, {});
       expect([refused.status, refused.headers.get('www-authenticate')]).toEqual([401, expect.stringMatching(/Basic/)]);
       expect((await own(guarded, path, { authorization })).status).toBe(200);
     }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { acmeRules, HOST, ORDERS, useAcme } from '../support/acme.js';
 import { BIN, folderWith, launch, printed } from '../support/cli.js';
-import { open, own, plainSocket, request } from '../support/client.js';
+import { asOwner, open, own, plainSocket, request, secretOf } from '../support/client.js';
 import { json } from '../support/upstream.js';
 
 const MIB = 1 << 20;
@@ -14,10 +14,13 @@ describe('a reply that is not read counts against max-buffered, until stall-time
   const buffered = async () =>
     Number(/^prunewire_buffered_bytes (\d+)/m.exec((await own(world.proxy, '/_prunewire/metrics')).text)[1]);
   const unread = async (path, options) =>
-    (await open(world.proxy, path.replace(/^http:\/\/[^/]*\//, ''), { way: 'base URL', ...options })).on(
-      'error',
-      () => {},
-    );
+    (
+      await open(world.proxy, path.replace(/^http:\/\/[^/]*\//, ''), {
+        way: 'base URL',
+        ...options,
+        headers: asOwner(world.proxy),
+      })
+    ).on('error', () => {});
   async function original() {
     world.upstream.handle = json(large);
     return (await request(world.proxy, ORDERS)).headers['prunewire-original'];
@@ -51,11 +54,13 @@ it.skipIf(process.platform === 'win32')('every feature works once a shortage of 
   const args = [process.execPath, BIN, 'serve', '--port', '0', ...ca, ...acmeRules(), ...world.upstream.flags];
   const running = launch('sh', ['-c', 'ulimit -n 128 && exec "$@"', 'sh', ...args], { env });
   const proxy = { port: Number((await printed(running, /listening on \S+:(\d+) /))[1]), caFile: world.proxy.caFile };
-  const get = (path) => `GET ${path} HTTP/1.1\r\nHost: localhost\r\n\r\n`;
+  proxy.home = env.PRUNEWIRE_HOME;
+  const headers = `Host: localhost\r\nAuthorization: Bearer ${secretOf(proxy)}\r\n`;
+  const get = (path) => `GET ${path} HTTP/1.1\r\n${headers}\r\n`;
   const { body } = call('compress', { input: 'A line of prose.' });
   const asks = [
     ...['/mcp/introspect', '/_prunewire/', '/_prunewire/metrics', `/${ORDERS}`].map(get),
-    `POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+    `POST /mcp HTTP/1.1\r\n${headers}Content-Length: ${body.length}\r\n\r\n${body}`,
     `CONNECT ${HOST}:443 HTTP/1.1\r\n\r\n\x16\x03\x01\x00\x04\x01\x00\x00\x00`,
   ];
   const sockets = [];

@@ -7,6 +7,7 @@ import Stripe from 'stripe';
 import { describe, expect, it } from 'vitest';
 import { acmeRules, DOCUMENT, HOST, ORDERS, TEXT, useAcme } from '../support/acme.js';
 import { BIN, execute, folderWith, launch, printed, prunewire, ROOT } from '../support/cli.js';
+import { secretOf } from '../support/client.js';
 import { NODE22, NODE24, PYTHON } from '../support/programs.js';
 import { json } from '../support/upstream.js';
 
@@ -14,9 +15,10 @@ const world = useAcme(['--mount', '0=https://api.stripe.com']);
 const URL_OF_ORDERS = `https://${ORDERS}`;
 const [ISSUE, , REPOSITORY] = Object.values(JSON.parse(readFileSync(join(ROOT, 'examples/demo.json'), 'utf8')));
 
-/** The arguments of `run`. The upstream's CA stands for a root that the user had already. */
+/** The arguments of `run`, at `safe` unless `flags` has a level. The upstream's CA stands for a root that the user had already. */
 const underRun = (command, flags = []) => [
   'run',
+  ...['--level', 'safe'],
   ...acmeRules(),
   ...world.upstream.connectTo.flatMap((entry) => ['--connect-to', entry]),
   ...flags,
@@ -80,7 +82,8 @@ describe('curl', () => {
 
   it('calls a tool with no handshake', async () => {
     const call = { jsonrpc: '2.0', method: 'strip_ansi', params: { text: '\x1b[31mred' }, id: 1 };
-    expect(JSON.parse(await curl([`${world.proxy.url}/mcp`, '-d', JSON.stringify(call)]))).toEqual({
+    const secret = ['-H', `Authorization: Bearer ${secretOf(world.proxy)}`];
+    expect(JSON.parse(await curl([`${world.proxy.url}/mcp`, ...secret, '-d', JSON.stringify(call)]))).toEqual({
       jsonrpc: '2.0',
       id: 1,
       result: 'red',
@@ -88,7 +91,7 @@ describe('curl', () => {
   });
 });
 
-describe('under run, a general client is pruned, and reaches a host with no pack untouched', () => {
+describe('under run --level, a general client is pruned, and reaches a host with no pack untouched', () => {
   const python = (script) => [PYTHON, '-c', `import sys; ${script}`];
   const strictly =
     'import ssl, urllib.request as r; c = ssl.create_default_context(); c.verify_flags |= ssl.VERIFY_X509_STRICT';
@@ -97,7 +100,6 @@ describe('under run, a general client is pruned, and reaches a host with no pack
 
   it.each([
     ['curl', ['curl', '-sS', '--compressed']],
-    ['wget', ['wget', '-qO-']],
     ['Python requests', python('import requests; print(requests.get(sys.argv[1]).text)')],
     ['Python httpx', python('import httpx; print(httpx.get(sys.argv[1]).text)')],
     [
@@ -161,7 +163,20 @@ describe('under run, these go direct, as the docs say', () => {
     const cwd = folderWith({ 'Get.java': java, 'a.yaml': '{version: 1, name: acme, hosts: 127.0.0.1}' });
     const script = `curl -sS "$0"; echo; "$@" "$0"`;
     const url = `http://127.0.0.1:${world.upstream.httpPort}/`;
-    const routed = ['run', ...acmeRules(), '--rules', cwd, '--', 'sh', '-c', script, url, ...command];
+    const routed = [
+      'run',
+      '--level',
+      'safe',
+      ...acmeRules(),
+      '--rules',
+      cwd,
+      '--',
+      'sh',
+      '-c',
+      script,
+      url,
+      ...command,
+    ];
     expect((await prunewire(routed, { cwd })).stdout.split('\n')).toEqual([
       expect.stringContaining('_pruned'),
       TEXT,

@@ -8,6 +8,7 @@ import { ProxyAgent, fetch as undiciFetch } from 'undici';
 import { expect, it, onTestFinished } from 'vitest';
 import { BODY, findBrowser, useChromium } from '../support/browser.js';
 import { folderWith, prunewire } from '../support/cli.js';
+import { secretOf } from '../support/client.js';
 import { startStore } from '../support/fleet-store.js';
 import { json } from '../support/upstream.js';
 
@@ -37,7 +38,7 @@ it('works behind --public-url, and gives that address in markers and remedies', 
   await once(front.listen(0, '127.0.0.1'), 'listening');
   const publicUrl = `http://127.0.0.1:${front.address().port}/tools`;
   const { proxy, call } = await world.start(['--public-url', publicUrl]);
-  const { page, faults, rows, received } = await world.visit(publicUrl);
+  const { page, faults, rows, received } = await world.visit(publicUrl, proxy);
   await page.getByText(`${publicUrl}/jsonplaceholder`).waitFor();
 
   const sent = await call('api.acme.test/orders');
@@ -60,7 +61,7 @@ it("works on a mount's port, and shows an SDK's traffic with its rewritten links
     user: { login: 'octo-dev', followers_url: `https://api.github.com/${'f'.repeat(400)}` },
   };
   world.upstream.handle = json(issue);
-  const { page, faults, rows, original, received } = await world.visit(baseUrl);
+  const { page, faults, rows, original, received } = await world.visit(baseUrl, proxy);
 
   const { data } = await new Octokit({ baseUrl }).request('GET /repos/acme/site/issues/7');
   await rows.click();
@@ -133,7 +134,7 @@ it('works in Firefox', { timeout: 180_000 }, async () => {
   page.on('pageerror', (error) => faults.push(error.message));
   const textOf = async (selector) => (await page.waitForSelector(selector)).evaluate((element) => element.textContent);
   await page.setViewport({ width: 360, height: 700 });
-  await page.goto(`${proxy.url}/_prunewire/`);
+  await page.goto(`${proxy.url}/_prunewire/#token=${secretOf(proxy)}`);
   const sent = await call('api.acme.test/orders');
   await page.waitForSelector('#saved svg[role=img]');
   await page.locator('#requests button').click();

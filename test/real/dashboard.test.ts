@@ -35,7 +35,7 @@ describe('the welcome', () => {
     const dashboard = await startDashboard({});
     const { connectTo, caFile } = world.upstream;
     const env = { PRUNEWIRE_CONNECT_TO: connectTo.join(), PRUNEWIRE_UPSTREAM_CA: caFile };
-    await pasteAll(await world.visit(dashboard.url), 2, env);
+    await pasteAll(await world.visit(dashboard.url, dashboard), 2, env);
     await dashboard.stop();
   });
 

@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { execute } from '../support/cli.js';
 import { testToolServerOn } from '../support/mcp-example.js';
-
-const BUN = process.env.BUN ?? 'bun';
+import { BUN } from '../support/programs.js';
 
 describe('the example tool server, on Bun', () => {
   it('has Bun to run on', async () => {

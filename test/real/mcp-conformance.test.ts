@@ -1,7 +1,10 @@
+import { once } from 'node:events';
+import http from 'node:http';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { createToolServer, defineTool } from '../../src/tools.ts';
 import { execute, folderWith, ROOT, serve } from '../support/cli.js';
+import { asOwner } from '../support/client.js';
 
 const NODE24 = process.env.NODE24 ?? 'node';
 const SUITE = join(ROOT, 'node_modules', '@modelcontextprotocol', 'conformance', 'dist', 'index.js');
@@ -18,7 +21,15 @@ const library = createToolServer({
     defineTool({ name: 'test_error_handling', description: 'Fails', run: fail }),
   ],
 });
-const urls = { proxy: `${(await serve()).url}/mcp`, library: await library.listen(0) };
+const proxy = await serve();
+// The suite cannot be given a header to send, so this adds the secret.
+const front = http.createServer((request, response) => {
+  const options = { method: request.method, headers: { ...request.headers, ...asOwner(proxy) } };
+  const relay = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+  request.pipe(http.request(proxy.url + request.url, options, relay).on('error', () => response.destroy()));
+});
+await once(front.listen(0, '127.0.0.1').unref(), 'listening');
+const urls = { proxy: `http://127.0.0.1:${front.address().port}/mcp`, library: await library.listen(0) };
 afterAll(() => library.close());
 
 it('has Node 24 to run the suite on', async () => {

@@ -18,17 +18,17 @@ it('has Node 24 to test with', async () => {
   expect((await execute(NODE24, ['--version'])).stdout).toMatch(/^v24\./);
 });
 
-describe('env sets up a shell so that curl is pruned', () => {
+describe('env --level sets up a shell so that curl is pruned', () => {
   const curl = `curl -sS https://${ORDERS}`;
   it.each([
-    ['sh', ['-c', `eval "$("$NODE" "$BIN" env --shell sh)" && test "$HTTPS_PROXY" && ${curl}`]],
-    ['fish', ['-c', `$NODE $BIN env --shell fish | source; and test "$HTTPS_PROXY"; and ${curl}`]],
+    ['sh', ['-c', `eval "$("$NODE" "$BIN" env --level safe --shell sh)" && test "$HTTPS_PROXY" && ${curl}`]],
+    ['fish', ['-c', `$NODE $BIN env --level safe --shell fish | source; and test "$HTTPS_PROXY"; and ${curl}`]],
     [
       PWSH,
       [
         '-NoProfile',
         '-Command',
-        `& $env:NODE $env:BIN env --shell powershell | Out-String | Invoke-Expression; if ($env:HTTPS_PROXY) { ${curl} }`,
+        `& $env:NODE $env:BIN env --level safe --shell powershell | Out-String | Invoke-Expression; if ($env:HTTPS_PROXY) { ${curl} }`,
       ],
     ],
   ])('%s', async (shell, args) => {

@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { folderWith, serve } from './cli.js';
+import { secretOf } from './client.js';
 import { json, startUpstream } from './upstream.js';
 
 export const TOKEN = 'open-sesame-0123456789';
@@ -37,22 +38,22 @@ export function useChromium() {
       };
       return { proxy, call };
     },
-    /** A page that shows a dashboard. `faults` lists what it logged, threw or asked of other origins. */
-    async visit(url, context = {}) {
+    /** A page that shows a dashboard to the user of `owner`. `faults` lists what it logged, threw or asked of other origins. */
+    async visit(url, owner, context = {}) {
       const page = await world.browser.newPage(context);
       closers.push(() => page.close());
       const faults = [];
       page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
       page.on('pageerror', (error) => faults.push(error.message));
       page.on('request', (request) => new URL(request.url()).host === new URL(url).host || faults.push(request.url()));
-      await page.goto(`${url}/_prunewire/`);
+      await page.goto(`${url}/_prunewire/#token=${secretOf(owner)}`);
       const rows = page.getByRole('list', { name: 'The latest requests' }).getByRole('button');
       const pane = (name) => page.getByRole('region', { name, exact: true });
       return { page, faults, rows, original: pane('The original'), received: pane('What the reader received') };
     },
     async open({ args, env, context, front = (url) => url } = {}) {
       const started = await world.start(args, env);
-      return { ...started, ...(await world.visit(front(started.proxy.url), context)) };
+      return { ...started, ...(await world.visit(front(started.proxy.url), started.proxy, context)) };
     },
   };
   beforeAll(async () => {

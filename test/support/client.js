@@ -4,6 +4,7 @@ import http from 'node:http';
 import net from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import tls from 'node:tls';
+import { ownSecret } from '../../dist/app/secret.js';
 
 export const WAYS = ['HTTP_PROXY', 'HTTPS_PROXY', 'base URL'];
 
@@ -68,9 +69,17 @@ export async function request(proxy, url, options) {
   };
 }
 
-/** A request for one of the proxy's own routes, given as a path or a URL. */
-export const own = (proxy, path, options) =>
-  request(proxy, path.replace(/^(http:\/\/[^/]*)?\//, ''), { ...options, way: 'base URL' });
+/** What `prunewire token` prints for the user of a server. */
+export const secretOf = ({ home }) => ownSecret({ state: home });
+
+export const asOwner = (server) => ({ Authorization: `Bearer ${secretOf(server)}` });
+
+/** A request for one of the proxy's own routes, given as a path or a URL. The owner makes those that need a secret. */
+export function own(proxy, url, options) {
+  const path = url.replace(/^(http:\/\/[^/]*)?\//, '');
+  const headers = /^(mcp|_prunewire\/api)/.test(path) ? { ...asOwner(proxy), ...options?.headers } : options?.headers;
+  return request(proxy, path, { ...options, headers, way: 'base URL' });
+}
 
 export async function plainSocket({ port }) {
   const socket = net.connect(port, '127.0.0.1').on('error', () => {});

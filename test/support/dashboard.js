@@ -1,6 +1,7 @@
-import { BIN, launch, printed } from './cli.js';
+import { BIN, folderWith, launch, printed } from './cli.js';
+import { asOwner } from './client.js';
 
-export const own = (server, path, headers = {}) => fetch(`${server.url}/_prunewire/${path}`, { headers });
+export const own = (server, path, headers = asOwner(server)) => fetch(`${server.url}/_prunewire/${path}`, { headers });
 
 export const api = async (server, path, headers) => (await own(server, `api/${path}`, headers)).json();
 
@@ -10,10 +11,11 @@ export const latest = async (server) => api(server, `requests/${(await listed(se
 
 /** Starts `prunewire dashboard`. */
 export async function startDashboard(env) {
-  const running = launch(process.execPath, [BIN, 'dashboard'], { env });
+  const home = env.PRUNEWIRE_HOME ?? folderWith();
+  const running = launch(process.execPath, [BIN, 'dashboard'], { env: { ...env, PRUNEWIRE_HOME: home } });
   const [, url] = await printed(running, /is at (\S+)\/_prunewire\//);
   const stop = () => running.child.kill('SIGTERM') && running.done;
-  return Object.assign(running, { url, stop });
+  return Object.assign(running, { url, home, stop });
 }
 
 /** A file of totals with one pruned response so many days ago, and any further rows. */

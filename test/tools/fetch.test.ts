@@ -8,6 +8,7 @@ import { countTokens } from '../../src/text/tokens.ts';
 import { RateLimit } from '../../src/tools/fetch/rate-limit.ts';
 import { createToolClient } from '../../src/tools.ts';
 import { folderWith, prunewire, serve } from '../support/cli.js';
+import { asOwner } from '../support/client.js';
 import { CURRENT, handleIn, PREVIOUS, sidecar, throughMsw } from '../support/mcp-client.js';
 import { ACME_RULES, BIG_ID, orders, PAGE } from '../support/mcp-samples.js';
 import { startUpstream } from '../support/upstream.js';
@@ -244,12 +245,15 @@ describe('the address guard', () => {
 });
 
 it("gives a plain JSON-RPC caller the next page, and an upstream's status", async () => {
-  const { url } = await serve(flags);
-  const text = await createToolClient(`${url}/mcp`).callText('fetch_optimized_data', { url: `${API}/orders` });
+  const { url, home } = await serve(flags);
+  const headers = asOwner({ home });
+  const text = await createToolClient(`${url}/mcp`, { headers }).callText('fetch_optimized_data', {
+    url: `${API}/orders`,
+  });
   expect(text).toContain(`{"id":${BIG_ID},"price":1.10}]`);
   expect(text).toContain(`\nlink: <${API}/orders?page=2>; rel="next"`);
   const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'fetch_optimized_data', params: [`${API}/busy`] });
-  const { error } = await (await fetch(`${url}/mcp`, { method: 'POST', body })).json();
+  const { error } = await (await fetch(`${url}/mcp`, { method: 'POST', headers, body })).json();
   expect(error).toMatchObject({ code: -32000, message: expect.stringContaining('slow down'), data: { status: 429 } });
 });
 

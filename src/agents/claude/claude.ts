@@ -6,6 +6,7 @@ import { SIGNATURE, wholeFile } from '../entries.ts';
 import { EVENT_TIMEOUT_MS, EVENT_TOOL } from '../names.ts';
 import { answer, EVENT_FIELDS, LONE_SERVER, MARGIN, RESULT_CHARACTERS, SERVER, SHELL_TOOL } from './events.ts';
 import { obstacles } from './obstacles.ts';
+import { sandboxed } from './sandbox.ts';
 import { argsThatMatter, configFolderOf, manifestIn, PLUGIN_NAME } from './sources.ts';
 
 /** `alwaysLoad` keeps `expand` in the model's sight where other servers' tools must be searched for. */
@@ -53,11 +54,11 @@ const attach: Hooking['attach'] = (launch, folder, { env, args }) => {
 export const claude: Agent = {
   title: 'Claude Code',
   hooking: {
-    shellTool: SHELL_TOOL,
     resultCap: { bytes: RESULT_CHARACTERS - MARGIN },
     attach,
     argsThatMatter,
     obstacles,
+    sandboxed,
     answer,
   },
   // A plugin in the skills folder is loaded with no entry in any settings file.

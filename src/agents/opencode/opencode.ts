@@ -6,7 +6,7 @@ import { applyEdits, modify } from 'jsonc-parser';
 import type { Agent, Hooking, Launch, Place } from '../agent.ts';
 import { SIGNATURE, wholeFile } from '../entries.ts';
 import { listOf, settingsIn } from '../user-files.ts';
-import { answer, capOf, SHELL_TOOL } from './events.ts';
+import { answer, capOf } from './events.ts';
 
 const PLUGIN_FILE = 'prunewire.js';
 const PLUGIN_MODULE = new URL('../../../dist/cli/opencode-plugin.js', import.meta.url);
@@ -35,6 +35,6 @@ const attach: Hooking['attach'] = (launch, folder, { env, args }) => {
 
 export const opencode: Agent = {
   title: 'opencode',
-  hooking: { shellTool: SHELL_TOOL, resultCap: capOf({}), attach, argsThatMatter: () => [], obstacles, answer },
+  hooking: { resultCap: capOf({}), attach, argsThatMatter: () => [], obstacles, answer },
   entry: (launch, place) => wholeFile(join(configFolderOf(place), 'plugins', PLUGIN_FILE), pluginOf(launch)),
 };

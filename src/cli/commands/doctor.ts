@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ruleFoldersOf } from '../../app/home.ts';
-import { proxyVariable } from '../../client-setup/environment.ts';
+import { type Environment, proxyVariable } from '../../client-setup/environment.ts';
 import { PROBES, type Probe, runProbe } from '../../client-setup/probes.ts';
 import { applyEnvLine, assignment, usersShell } from '../../client-setup/shells.ts';
 import { clientVariables } from '../../client-setup/variables.ts';
@@ -63,6 +63,12 @@ async function checkClient(probe: Probe, url: string, fixFor: (names: string[]) 
   return { name, state: 'FAIL', says: 'does not use the proxy', fix: fixFor([...probe.route, ...probe.trust]) };
 }
 
+/** A shell that uses this proxy keeps the level that it has. Any other gets that of `env`. */
+function levelOfShell(env: Environment, url: string): string | undefined {
+  const inherited = proxyVariable(env, 'https_proxy') ?? '';
+  return inherited.includes(`:${new URL(url).port}`) ? /\/\/(\w+):.*@/.exec(inherited)?.[1] : 'off';
+}
+
 export async function doctor(invocation: Invocation<{ port?: string }>): Promise<number> {
   const { settings, home, env } = invocation;
   const [{ finding: proxy, url }, { finding: loaded, rules }] = await Promise.all([
@@ -73,7 +79,13 @@ export async function doctor(invocation: Invocation<{ port?: string }>): Promise
   const fixFor = (names: string[]): string[] => {
     // Reports get pasted into tickets, so the token is not printed.
     if (settings.token || !url || !existsSync(caFileOf(invocation))) return [applyEnvLine(shell, [])];
-    const wanted = clientVariables(env, home.state, { url, settings, ca: readCa(invocation), rules });
+    const wanted = clientVariables(env, home.state, {
+      url,
+      level: levelOfShell(env, url),
+      settings,
+      ca: readCa(invocation),
+      rules,
+    });
     const missing = names.filter((name) => env[name] !== wanted[name]);
     // The lower-case variable wins where it is set, and need not be mentioned where it is not.
     const needed = missing.filter((name) => name !== 'https_proxy' || env[name]);

@@ -1,18 +1,28 @@
 import { ruleFoldersOf } from '../../app/home.ts';
+import { socksVariable } from '../../client-setup/environment.ts';
 import { assignment, type Shell, usersShell } from '../../client-setup/shells.ts';
 import { clientVariables } from '../../client-setup/variables.ts';
-import type { Invocation } from '../define.ts';
+import { UsageError } from '../../http/errors.ts';
+import { type Invocation, wireLevel } from '../define.ts';
 import { healthAt, readCa, servingUrl } from '../serving.ts';
 import { loadRulesAloud, print, warn } from '../terminal.ts';
 
-export async function env(invocation: Invocation<{ shell?: Shell }>): Promise<undefined> {
+export async function env(invocation: Invocation<{ shell?: Shell; level?: string }>): Promise<undefined> {
   const { settings, home, flags } = invocation;
+  const socks = socksVariable(invocation.env);
+  if (socks) throw new UsageError(`${socks} names a SOCKS proxy, which programs would then go around. Unset it first.`);
   const url = servingUrl(invocation);
   const ca = readCa(invocation);
   if (!(await healthAt(url)))
     warn(`nothing answers at ${url}. Until "prunewire serve" does, these settings cut the shell off.`);
   const rules = await loadRulesAloud(ruleFoldersOf(home, settings.rules));
-  const variables = clientVariables(invocation.env, home.state, { url, settings, ca, rules });
+  const variables = clientVariables(invocation.env, home.state, {
+    url,
+    level: wireLevel(invocation),
+    settings,
+    ca,
+    rules,
+  });
   print(
     ...Object.entries(variables).map(([name, value]) =>
       assignment(flags.shell ?? usersShell(invocation.env), name, value),

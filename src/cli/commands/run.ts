@@ -4,21 +4,19 @@ import { basename, join } from 'node:path';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { HOOKED_AGENTS } from '../../agents/names.ts';
-import { ruleFoldersOf, totalsFolderOf } from '../../app/home.ts';
-import { startProxyWith } from '../../app/proxy.ts';
 import { preferringDisk } from '../../app/store.ts';
 import { flagValue, wholeNumber } from '../../app/values.ts';
-import { bundleFileIn, clientVariables } from '../../client-setup/variables.ts';
 import { UsageError } from '../../http/errors.ts';
-import { CertificateAuthority } from '../../proxy/certificate-authority.ts';
 import { describeSummary, summarise } from '../../report/summary.ts';
 import type { Invocation } from '../define.ts';
 import { tuneHeap } from '../heap.ts';
+import { startPrivateProxy, whyNoProxy } from '../private-proxy.ts';
 import { warn } from '../terminal.ts';
 
 interface RunFlags {
   agent?: string;
   hook: boolean;
+  level?: string;
   maxTokens?: string;
 }
 
@@ -43,7 +41,7 @@ function runCommand([command = '', ...args]: string[], env: NodeJS.ProcessEnv): 
 }
 
 export async function run(invocation: Invocation<RunFlags>): Promise<number> {
-  const { home, env, flags, args } = invocation;
+  const { env, flags, args } = invocation;
   const program = basename(args[0] ?? '').replace(/\.(exe|cmd)$/i, '');
   const agent = HOOKED_AGENTS.find((name) => name === (flags.agent ?? program));
   if (flagValue('--max-tokens', flags.maxTokens, wholeNumber(100)) && !(agent && flags.hook)) {
@@ -56,33 +54,24 @@ export async function run(invocation: Invocation<RunFlags>): Promise<number> {
   try {
     const hooked = agent && (await import('../hooked-run.ts')).hookedRun(invocation, agent, folder);
     for (const warning of hooked?.warnings ?? []) warn(warning);
-    // What the wire cuts is cut for `| jq` too, so it cuts nothing where the hook will. Originals outlast the run.
-    const settings = preferringDisk(invocation, hooked?.cutsShell ? { level: 'off' } : {});
-    const ca = await CertificateAuthority.ephemeral();
-    const { url, services, close } = await startProxyWith({
-      // What is set up for `serve` must not make a private proxy public, or take its ports.
-      settings: { ...settings, host: '127.0.0.1', port: 0, mount: [], publicUrl: undefined },
-      env,
-      ca,
-      folders: ruleFoldersOf(home, settings.rules),
-      totalsFolder: totalsFolderOf(home),
-      home,
-      bundleFile: bundleFileIn(folder),
-      quiet: true,
-      // The screen is the command's until it ends.
-      onWarning: (message) => warnings.size < MAX_WARNINGS && warnings.add(message),
-    });
-    const access = { url, settings, ca: ca.certificate, rules: services.rules(), command: args };
-    ending = await runCommand(hooked?.command ?? args, {
-      ...env,
-      ...clientVariables(env, folder, access),
-      ...hooked?.env,
-    });
-    await close(100);
+    // Originals outlast the run.
+    const settings = preferringDisk(invocation);
+    const obstacle = whyNoProxy(invocation, hooked);
+    // The screen is the command's until it ends.
+    const onWarning = (message: string): unknown => warnings.size < MAX_WARNINGS && warnings.add(message);
+    if (obstacle && flags.level && settings.level !== 'off') warn(`--level has no effect, since ${obstacle}`);
+    const proxy = obstacle ? undefined : await startPrivateProxy(invocation, { settings, folder, hooked, onWarning });
+    ending = await runCommand(hooked?.command ?? args, { ...env, ...proxy?.variables, ...hooked?.env });
+    const { rows = [], atSafe } = (await proxy?.close()) ?? {};
     warnings.forEach(warn);
-    const summary = summarise([...services.reporter.savings.rows, ...(hooked?.rows() ?? [])]);
-    const toLook = settings.store === 'disk' ? '. To see each request: prunewire dashboard' : '';
-    warn(describeSummary(summary, settings.dryRun) + toLook);
+    const summary = summarise([...rows, ...(hooked?.rows() ?? [])]);
+    const sentences = [
+      (!atSafe || agent || summary.responses > 0) && describeSummary(summary, settings.dryRun),
+      atSafe && `--level safe ${describeSummary(summarise(atSafe), true)}`,
+      obstacle && `The wire was left alone, even for --level, since ${obstacle}`,
+      settings.store === 'disk' && 'To see each request: prunewire dashboard',
+    ];
+    warn(sentences.filter(Boolean).join('. '));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

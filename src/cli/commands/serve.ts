@@ -1,5 +1,6 @@
 import { ruleFoldersOf, totalsFolderOf } from '../../app/home.ts';
 import { type Started, startProxyWith } from '../../app/proxy.ts';
+import { signInFragment } from '../../app/secret.ts';
 import { VERSION } from '../../app/version.ts';
 import { bundleFileIn, startBundle } from '../../client-setup/bundle.ts';
 import { writeWhole } from '../../client-setup/files.ts';
@@ -38,7 +39,19 @@ function publishCa(invocation: Invocation, ca: CertificateAuthority, { services 
   }
 }
 
-function printWelcome({ settings, home, env }: Invocation, { url, mounts }: Started): void {
+/** What follows the dashboard's address. The secret is shown only at a terminal, since any other output may be a log. */
+function signInOf({ settings, home }: Invocation): string {
+  if (settings.token) return '';
+  if (!process.stdout.isTTY) return ' (sign in with what "prunewire token" prints)';
+  try {
+    return signInFragment(home);
+  } catch (error) {
+    return ` (${(error as Error).message})`;
+  }
+}
+
+function printWelcome(invocation: Invocation, { url, mounts }: Started): void {
+  const { settings, home, env } = invocation;
   const shell = usersShell(env);
   const { port } = new URL(url);
   const where = [...(port === '8787' ? [] : ['--port', port]), ...(settings.host ? ['--host', settings.host] : [])];
@@ -47,14 +60,14 @@ function printWelcome({ settings, home, env }: Invocation, { url, mounts }: Star
   print(
     `Prunewire ${VERSION} is listening on ${url} (${mode})`,
     '',
-    'To send every program in a shell through it, paste:',
+    'To send every program in a shell through it, paste this. They are pruned only if env is given --level too:',
     `  ${applyEnvLine(shell, where)}`,
-    'Or, for curl alone:',
+    'Or, to prune for curl:',
     `  ${assignment(shell, 'HTTPS_PROXY', settings.token ? url.replace('://', '://prunewire:TOKEN@') : url)}`,
     `  ${assignment(shell, 'CURL_CA_BUNDLE', bundle)}`,
     `Or swap a base URL: https://HOST/PATH becomes ${settings.publicUrl ?? url}/HOST/PATH`,
     ...settings.mount.map((mount, at) => `  and ${mount.url} is at ${mounts[at]}`),
-    `Dashboard: ${settings.publicUrl ?? url}/_prunewire/`,
+    `Dashboard: ${settings.publicUrl ?? url}/_prunewire/${signInOf(invocation)}`,
     '',
   );
 }

@@ -12,6 +12,7 @@ export function defineAgents(program: Command): void {
       .addOption(
         new Option('--agent <AGENT>', 'The agent that the command starts, if it is a wrapper').choices(HOOKED_AGENTS),
       )
+      .option('--level <LEVEL>', 'Cut on the wire too, for every program: off, safe, lean or dense (default: off)')
       .option('--no-hook', 'Leave the agent without the hook')
       .option('--max-tokens <N>', "The most tokens in an output that the hook cuts (default: the agent's cap)")
       .passThroughOptions(),

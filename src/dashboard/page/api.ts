@@ -1,16 +1,22 @@
+import { credentials } from './sign-in.ts';
+
 /** Without the credentials that the address bar may hold, since fetch refuses a URL that has them. */
 const PAGE_URL = location.origin + location.pathname;
 
 export const apiUrl = (path: string): string => new URL(`api/${path}`, PAGE_URL).href;
 
-/** The token that the browser holds is not the server's. */
+/** The browser holds no token, or not the server's. */
 export class SignedOut extends Error {}
 
-async function answerTo(path: string, signal?: AbortSignal): Promise<Response> {
+export async function answerTo(path: string, signal?: AbortSignal, method = 'GET'): Promise<Response> {
   // With this header a refusal comes back to the script, and does not open the browser's prompt.
-  const response = await fetch(apiUrl(path), { signal, headers: { 'X-Requested-With': 'fetch' } });
+  const response = await fetch(apiUrl(path), {
+    method,
+    signal,
+    headers: { 'X-Requested-With': 'fetch', ...credentials() },
+  });
   if (response.ok) return response;
-  if (response.status === 401) throw new SignedOut('The token has changed. Reload the page to sign in again.');
+  if (response.status === 401) throw new SignedOut('You are signed out. Close this, and sign in.');
   const problem: { detail?: string } = await response.json().catch(() => ({}));
   throw new Error(problem.detail ?? `The proxy answered ${response.status}.`);
 }

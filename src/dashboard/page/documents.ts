@@ -1,7 +1,8 @@
 import type { Line } from '../compare/comparison.ts';
 import type { Page } from '../compare/worker.ts';
-import { apiUrl, messageOf, read, readText } from './api.ts';
+import { messageOf, read, readText } from './api.ts';
 import { type Child, copyButton, html, notice, update } from './dom.ts';
+import { downloadLink } from './download.ts';
 
 /** Any deeper, and indentation would leave no room for the text. */
 const MAX_INDENT = 12;
@@ -46,12 +47,8 @@ function lineOf(line: Line): HTMLElement {
 /** One of a request's two documents, with the ways to take it away. `name` is its route. */
 function pane(route: string, name: string, title: string, extension: string, ...content: Child[]): HTMLElement {
   const what = title.toLowerCase();
-  const download = {
-    href: apiUrl(`${route}/${name}`),
-    download: `${name}.${extension}`,
-    'aria-label': `Download ${what}`,
-  };
-  const tools = [copyButton(what, () => readText(`${route}/${name}`)), html('a', download, 'Download')];
+  const download = downloadLink(`${route}/${name}`, `${name}.${extension}`, what, 'Download');
+  const tools = [copyButton(what, () => readText(`${route}/${name}`)), download];
   return html('section', { class: `pane ${name}` }, html('header', {}, html('h3', {}, title), ...tools), ...content);
 }
 

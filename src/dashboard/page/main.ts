@@ -7,6 +7,7 @@ import { enterRequest, placeOf, setRange } from './place.ts';
 import { RequestList } from './request-list.ts';
 import { RequestView } from './request-view.ts';
 import { hasAny, SavingsCard } from './savings.ts';
+import { keepToken, signInByLink } from './sign-in.ts';
 import { tablesOf } from './tables.ts';
 import { showWelcome } from './welcome.ts';
 
@@ -20,6 +21,7 @@ const wouldHaveSaved = new SavingsCard(true);
 const ranges = [...document.querySelectorAll<HTMLInputElement>('#range input')];
 const chosenRange = (): string | undefined => ranges.find(({ checked }) => checked)?.value;
 let listed = 200;
+let wasSignedIn = false;
 
 function showStatus(state: 'live' | 'dry' | 'lost', text: string): void {
   byId('status').className = state;
@@ -28,10 +30,9 @@ function showStatus(state: 'live' | 'dry' | 'lost', text: string): void {
 
 function showFailure(error: unknown): void {
   const signedOut = error instanceof SignedOut;
-  showStatus(
-    'lost',
-    signedOut ? 'The token has changed, so sign in again.' : 'The proxy is not answering. Trying again…',
-  );
+  const signIn = wasSignedIn ? 'The token has changed, so sign in again.' : 'Sign in to see your requests.';
+  showStatus('lost', signedOut ? signIn : 'The proxy is not answering. Trying again…');
+  update(byId('submit-token'), wasSignedIn ? 'Sign in again' : 'Sign in');
   byId('sign-in').hidden = !signedOut;
 }
 
@@ -58,6 +59,7 @@ function showSavings(overview: Overview, started: boolean, dryRun: boolean): voi
 async function refresh(): Promise<void> {
   const range = chosenRange();
   const traffic = await read<Traffic>(`requests?count=${listed}`);
+  wasSignedIn = true;
   showTraffic(traffic);
   const overview = await read<Overview>(`savings/${range}`);
   if (range !== chosenRange()) return;
@@ -72,6 +74,7 @@ async function refresh(): Promise<void> {
 
 const refreshNow = (): void => void refresh().catch(showFailure);
 
+signInByLink();
 for (const range of ranges) if (range.value === placeOf('range')) range.checked = true;
 byId('figures').prepend(saved.element, wouldHaveSaved.element);
 byId('range').addEventListener('change', () => {
@@ -82,8 +85,14 @@ byId('older').addEventListener('click', () => {
   listed *= 2;
   refreshNow();
 });
-byId('sign-in').addEventListener('click', () => location.reload());
+byId('sign-in').addEventListener('submit', (event) => {
+  event.preventDefault();
+  keepToken(byId<HTMLInputElement>('token').value.trim());
+  location.reload();
+});
 window.addEventListener('popstate', () => {
+  // A link that is opened over this very page changes only the fragment.
+  if (signInByLink()) return location.reload();
   // An older entry may name a range that has been changed since.
   setRange(chosenRange() as string);
   view.follow();

@@ -21,3 +21,10 @@ export function enterRequest(id: string): void {
 
 /** Not by going back, which takes a moment and could close a request that was opened meanwhile. */
 export const leaveRequest = (): void => history.replaceState(history.state, '', addressWith('request', undefined));
+
+/** The secret of a sign-in link. It leaves the address, so that it is neither seen nor copied with it. */
+export function takeToken(): string | null {
+  const token = current().get('token');
+  if (token !== null) history.replaceState(history.state, '', addressWith('token', undefined));
+  return token;
+}

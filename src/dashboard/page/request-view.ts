@@ -2,9 +2,10 @@ import type { Page } from '../compare/worker.ts';
 import type { CutFacts } from '../inspect.ts';
 import type { Remedy } from '../remedies.ts';
 import type { Detail, Listed } from '../traffic.ts';
-import { apiUrl, messageOf, read, readText } from './api.ts';
+import { answerTo, messageOf, read, readText } from './api.ts';
 import { Documents } from './documents.ts';
 import { byId, type Child, codeBlock, html, notice, update } from './dom.ts';
+import { downloadLink } from './download.ts';
 import { finderOf } from './finder.ts';
 import { number, when } from './format.ts';
 import { badgeOf, isDryRun, sizeOf, titleOf } from './outcome.ts';
@@ -82,14 +83,9 @@ async function cutsOf({ request, rulesFolder }: Detail, signal: AbortSignal): Pr
 async function leftoversOf({ id }: Listed): Promise<Child[]> {
   const links = Object.entries({ original: 'the original', received: 'what the reader received' }).map(
     async ([name, what]) => {
-      const href = apiUrl(`requests/${id}/${name}`);
-      const there = await fetch(href, { method: 'HEAD' }).then(
-        ({ ok }) => ok,
-        () => false,
-      );
-      return (
-        there && html('p', { class: 'explanation' }, html('a', { href, download: `${name}.txt` }, `Download ${what}`))
-      );
+      const path = `requests/${id}/${name}`;
+      const there = await answerTo(path, undefined, 'HEAD').catch(() => undefined);
+      return there && html('p', { class: 'explanation' }, downloadLink(path, `${name}.txt`, what));
     },
   );
   return Promise.all(links);
