@@ -36,7 +36,7 @@ describe.each(['claude', 'opencode'])('under prunewire run -- %s, the model', (a
       mcpWrite: ({ object }) => [/save_issue$/, { issue: JSON.parse(object) }],
     };
     user = newUser({ 'project/issue.json': TEXTS.issue });
-    talk = await user.talk(agent, steps, { run: [], env: untilSaved(api.pulls, TEXTS.pulls) });
+    talk = await user.talk(agent, steps, { run: [], env: untilSaved(api) });
     got = talk.received;
   });
 
@@ -104,7 +104,12 @@ describe.each(['claude', 'opencode'])('under prunewire run -- %s, the model', (a
       list: shell(`curl -s ${api.pulls}`),
     };
     const run = ['--agent', agent, '--max-tokens', '1000'];
-    const { received } = await user.talk(agent, steps, { run, wrapper: ['sh', '-c', '"$@"', 'sh'], resume: true });
+    const { received } = await user.talk(agent, steps, {
+      run,
+      wrapper: ['sh', '-c', '"$@"', 'sh'],
+      resume: true,
+      env: untilSaved(api),
+    });
     expect([received.field, titlesIn(received.list)]).toEqual([CUT_FIELD.value, TITLES]);
     expect(countTokens(received.list)).toBeLessThanOrEqual(1000);
   });

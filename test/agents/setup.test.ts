@@ -20,7 +20,7 @@ describe.each(['claude', 'opencode'])('after prunewire setup %s', (agent) => {
 
   it('the hook cuts with no proxy, and only once under run', async () => {
     for (const run of [undefined, []]) {
-      const { received, tools } = await user.talk(agent, steps, { run, env: untilSaved(api.pulls, TEXTS.pulls) });
+      const { received, tools } = await user.talk(agent, steps, { run, env: untilSaved(api) });
       expect([JSON.parse(unfold(received.list)).length, received.field]).toEqual([
         PULLS.length,
         `"${PULLS[0].user.avatar_url}"`,
