@@ -25,7 +25,7 @@ describe('in Claude Code, the hook stays off beside one', () => {
       'claude',
       { ...steps, issue: shell(`curl -s ${api.issue}`) },
       {
-        run: ['--agent', 'claude', ...flags],
+        run: ['--agent', 'claude', '--level', 'off', ...flags],
         wrapper: ['sh', '-c', `mkdir -p ${start} && cd ${start} && exec "$@"`, 'sh'],
         args: ['Skill', 'Read', ...args],
       },
