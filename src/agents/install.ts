@@ -15,9 +15,12 @@ export interface Change {
   added: string[];
 }
 
-/** Format 1. It holds only the lines that we replaced, since the rest of a settings file may hold secrets. */
+/**
+ * A Change in lines (version 1) or in characters (version 2). It holds nothing else of the file, and a line can be
+ * too much: settings that are saved on one line have their secrets there.
+ */
 interface Receipt extends Change {
-  version: 1;
+  version: 1 | 2;
   /** Of the file as we left it. */
   sha256: string;
   /** The file, or the outermost folder, that we made. */
@@ -25,6 +28,7 @@ interface Receipt extends Change {
 }
 
 const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+const charactersOf = (text: string): string[] => [...text];
 const receiptFileOf = (receipts: string, { file }: Entry): string => join(receipts, `${hash('sha256', file)}.json`);
 
 /** A link counts, even if what it leads to is missing. */
@@ -41,8 +45,8 @@ function read(file: string): string {
 const edited = (text: string, edit: (text: string) => string): string =>
   text.slice(0, text.length - withoutBom(text).length) + edit(withoutBom(text));
 
-function changeOf(before: string, after: string): Change {
-  const [removed, added] = [linesOf(before), linesOf(after)];
+function changeOf(before: string, after: string, split = linesOf): Change {
+  const [removed, added] = [split(before), split(after)];
   while (removed.length > 0 && removed.at(-1) === added.at(-1)) for (const lines of [removed, added]) lines.pop();
   let at = 0;
   while (at < removed.length && removed[at] === added[at]) at++;
@@ -65,8 +69,8 @@ function restored(
   text: string,
   { version, sha256, at = 0, added = [], removed = [] }: Partial<Receipt>,
 ): string | undefined {
-  if (version !== 1 || sha256 !== hash('sha256', text)) return undefined;
-  return linesOf(text)
+  if ((version !== 1 && version !== 2) || sha256 !== hash('sha256', text)) return undefined;
+  return (version === 1 ? linesOf : charactersOf)(text)
     .toSpliced(at, added.length, ...removed)
     .join('');
 }
@@ -84,7 +88,12 @@ export function install(entry: Entry, receipts: string): Change {
   const made = statOf(file) ? earlier.made : (fs.mkdirSync(dirname(file), { recursive: true }) ?? file);
   // A text that has an entry of ours already is nothing to go back to.
   if (entry.stateIn(withoutBom(base)) === 'absent') {
-    const receipt: Receipt = { version: 1, sha256: hash('sha256', after), made, ...changeOf(base, after) };
+    const receipt: Receipt = {
+      version: 2,
+      sha256: hash('sha256', after),
+      made,
+      ...changeOf(base, after, charactersOf),
+    };
     fs.mkdirSync(receipts, { recursive: true, mode: 0o700 });
     writeWhole(receiptFile, JSON.stringify(receipt), 0o600);
   }

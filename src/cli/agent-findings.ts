@@ -38,7 +38,7 @@ function checkAgent(name: AgentName, env: Environment, harmlessHooks: string[]):
   return { state: 'ok', says: `covered by the ${hooking ? 'hook' : 'sidecar'}, in ${entry.file}` };
 }
 
-export const checkAgents = (env: Environment, harmlessHooks: string[] = []): Finding[] =>
+export const checkAgents = (env: Environment, harmlessHooks: string[]): Finding[] =>
   AGENT_NAMES.map((name) => {
     try {
       return { name, ...checkAgent(name, env, harmlessHooks) };

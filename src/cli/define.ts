@@ -37,6 +37,7 @@ export const PROXY_SETTINGS: (Group | SettingName)[] = [
 
 /** The settings that an agent's hook goes by. `run` hands it those that it was given as flags. */
 export const HOOK_SETTINGS: (Group | SettingName)[] = [
+  'hook',
   'rules',
   'originals',
   'log',

@@ -39,7 +39,7 @@ function flagsForHook(flags: Record<string, unknown>): string[] {
 
 /** `folder` lasts as long as the run. */
 export function hookedRun(
-  { env, home, flags, args }: Invocation<{ hook?: boolean }>,
+  { settings, env, home, flags, args }: Invocation<{ hook?: boolean }>,
   agent: AgentName,
   folder: string,
 ): HookedRun {
@@ -49,7 +49,7 @@ export function hookedRun(
   const place = placeOf(env, agentArgs);
   const sandboxed = (): boolean => hooking.sandboxed?.(place) ?? false;
   if (flags.hook === false) return { command: args, env: installedOff, sandboxed, warnings: [], rows: () => [] };
-  const obstacles = hooking.obstacles(place);
+  const obstacles = hooking.obstacles({ ...place, harmlessHooks: settings.harmlessHook });
   const tag = randomBytes(6).toString('hex');
   const hookArgs = ['hook', `--run=${tag}`, ...flagsForHook(flags), '--', agent, ...hooking.argsThatMatter(agentArgs)];
   const attached = hooking.attach(launchOf(env, hookArgs), folder, place);

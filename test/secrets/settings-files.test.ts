@@ -1,8 +1,10 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { hash } from 'node:crypto';
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 import { describe, expect, it } from 'vitest';
 import { jsonServer, tomlServer } from '../../src/agents/entries.ts';
+import { install, uninstall } from '../../src/agents/install.ts';
 import { launchOf } from '../../src/cli/agents.ts';
 import { replaceUserFile } from '../../src/client-setup/files.ts';
 import { BIN, execute, folderWith } from '../support/cli.js';
@@ -18,6 +20,20 @@ describe("a user's file", () => {
       ['config.toml'],
       text,
     ]);
+  });
+
+  it('leaves none of its keys in the receipt, and comes back from one of either version', () => {
+    const text = '{"apiKey":"hush"}';
+    const home = folderWith({ 'settings.json': text });
+    const entry = jsonServer(join(home, 'settings.json'), launchOf({}, ['mcp']));
+    const receipt = join(home, 'setup', `${hash('sha256', entry.file)}.json`);
+    install(entry, dirname(receipt));
+    const { added, sha256 } = JSON.parse(readFileSync(receipt, 'utf8'));
+    expect(added.join('')).not.toContain('hush');
+    const lines = readFileSync(entry.file, 'utf8').split(/(?<=\n)/);
+    writeFileSync(receipt, JSON.stringify({ version: 1, sha256, at: 0, removed: [text], added: lines }));
+    uninstall(entry, dirname(receipt));
+    expect(readFileSync(entry.file, 'utf8')).toBe(text);
   });
 
   it.each(['real', 'absent'])('is replaced behind a link to %s, and keeps its mode', (target) => {

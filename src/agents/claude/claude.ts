@@ -5,9 +5,11 @@ import type { Agent, Hooking, Launch } from '../agent.ts';
 import { SIGNATURE, wholeFile } from '../entries.ts';
 import { EVENT_TIMEOUT_MS, EVENT_TOOL } from '../names.ts';
 import { answer, EVENT_FIELDS, LONE_SERVER, MARGIN, RESULT_CHARACTERS, SERVER, SHELL_TOOL } from './events.ts';
+import { argsThatMatter } from './flags.ts';
+import { configFolderOf } from './folders.ts';
 import { obstacles } from './obstacles.ts';
 import { sandboxed } from './sandbox.ts';
-import { argsThatMatter, configFolderOf, manifestIn, PLUGIN_NAME } from './sources.ts';
+import { manifestIn, PLUGIN_NAME } from './sources.ts';
 
 /** `alwaysLoad` keeps `expand` in the model's sight where other servers' tools must be searched for. */
 const serverOf = (launch: Launch): object => ({ ...launch, alwaysLoad: true });

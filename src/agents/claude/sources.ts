@@ -9,9 +9,6 @@ import { type Flag, valuesOf } from './flags.ts';
 import { addedFoldersOf, configFolderOf, extensionFoldersOf, managedFolderOf, settingsFoldersOf } from './folders.ts';
 import { skillFoldersMetIn } from './transcript.ts';
 
-export { argsThatMatter } from './flags.ts';
-export { configFolderOf } from './folders.ts';
-
 /** Settings, a plugin's hooks, or the front matter of a skill: anything that may have `hooks`. */
 export interface Source {
   where: string;

@@ -98,7 +98,13 @@ export async function doctor(invocation: Invocation<{ port?: string }>): Promise
   const clients = PROBES.map((probe): Finding | Promise<Finding> =>
     url ? checkClient(probe, url, fixFor) : { name: probe.name, state: 'skip', says: 'not tried, for want of a proxy' },
   );
-  const findings = [proxy, loaded, checkCa(invocation), ...(await Promise.all(clients)), ...checkAgents(env)];
+  const findings = [
+    proxy,
+    loaded,
+    checkCa(invocation),
+    ...(await Promise.all(clients)),
+    ...checkAgents(env, settings.harmlessHook),
+  ];
   for (const { name, state, says, fix = [] } of findings) {
     print(`${state.padEnd(4)}  ${name}: ${says}`, ...fix.map((line) => `      ${line}`));
   }

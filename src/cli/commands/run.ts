@@ -18,6 +18,7 @@ interface RunFlags {
   hook: boolean;
   level?: string;
   maxTokens?: string;
+  store?: string;
 }
 
 const FROM_KEYS: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
@@ -61,7 +62,9 @@ export async function run(invocation: Invocation<RunFlags>): Promise<number> {
     const onWarning = (message: string): unknown => warnings.size < MAX_WARNINGS && warnings.add(message);
     if (obstacle && flags.level && settings.level !== 'off') warn(`--level has no effect, since ${obstacle}`);
     const proxy = obstacle ? undefined : await startPrivateProxy(invocation, { settings, folder, hooked, onWarning });
-    ending = await runCommand(hooked?.command ?? args, { ...env, ...proxy?.variables, ...hooked?.env });
+    // A sidecar that the command starts must keep off the disk too.
+    const inherited = flags.store === 'memory' && { PRUNEWIRE_STORE: flags.store };
+    ending = await runCommand(hooked?.command ?? args, { ...env, ...inherited, ...proxy?.variables, ...hooked?.env });
     const { rows = [], atSafe } = (await proxy?.close()) ?? {};
     warnings.forEach(warn);
     const summary = summarise([...rows, ...(hooked?.rows() ?? [])]);

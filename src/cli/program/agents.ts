@@ -16,7 +16,7 @@ export function defineAgents(program: Command): void {
       .option('--no-hook', 'Leave the agent without the hook')
       .option('--max-tokens <N>', "The most tokens in an output that the hook cuts (default: the agent's cap)")
       .passThroughOptions(),
-    PROXY_SETTINGS,
+    [...PROXY_SETTINGS, 'hook'],
     ['prunewire run -- claude', 'prunewire run --level lean --log-file proxy.log -- python agent.py'],
     async () => (await import('../commands/run.ts')).run,
   );
