@@ -2,18 +2,11 @@ import { isData } from './data.ts';
 import { failureIn } from './logs/failures.ts';
 import { withoutPrefixes } from './logs/prefixes.ts';
 import { groupByTemplate } from './logs/templates.ts';
+import { pageStart } from './pages/detect.ts';
 import { anyOf, sampleOf, shareOf } from './patterns.ts';
 
 /** This runs on the main thread, so it reads only this much at the start, the middle and the end of a text. */
 const SAMPLE_CHARS = 8000;
-const PAGE = /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/i;
-const FRAGMENT = /^\s*<(?:div|p|article|main|section|nav|header|table|[uo]l|h[1-6]|title|meta|pre|span|a)[\s>]/i;
-
-/** A fragment must end in a tag too, since Markdown often opens with one. */
-function isHtml(text: string): boolean {
-  const opening = text.slice(0, 2000);
-  return PAGE.test(opening) || (FRAGMENT.test(opening) && text.trimEnd().endsWith('>'));
-}
 
 const LOG_LINE = anyOf([
   /^.{0,80}\d\d:\d\d:\d\d(?!\S*[,;\t]\S*[,;\t])|^\[ *\d+\.\d+\] /,
@@ -86,7 +79,7 @@ export type TextFormat = 'html' | 'terminal' | 'prose' | 'plain';
 
 /** The format of a text that is known not to be JSON. */
 export function formatOf(text: string): TextFormat {
-  if (isHtml(text)) return 'html';
+  if (pageStart(text) >= 0) return 'html';
   // Broken JSON and XML are data all the same. Syslog's `<14>` is no tag.
   if (/^\s*(?:\{\s*"|\[\s*[{["]|<(?!\d+>))/.test(text)) return 'plain';
   if (text.slice(0, SAMPLE_CHARS).includes('\x1b') || /^\s*\$ \S/.test(text)) return 'terminal';

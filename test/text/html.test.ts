@@ -30,7 +30,7 @@ describe('HTML to Markdown', () => {
     ['<tr><td>a</td><td></td></tr>', '|  |  |\n| --- | --- |\n| a |  |'],
     [
       '<caption>T</caption><tr><th colspan=2>A<th>B<tr><td rowspan=2>1<td>2<td>3<tr><td>4<td>5',
-      'T\n\n| A |  | B |\n| --- | --- | --- |\n| 1 | 2 | 3 |\n|  | 4 | 5 |',
+      'T\n\n| A | A | B |\n| --- | --- | --- |\n| 1 | 2 | 3 |\n| 1 | 4 | 5 |',
     ],
     ['<tr><td>1</td><td><pre>a\n b</pre></td></tr>', '1\n\n```\na\n b\n```'],
   ])('writes the table %s', async (rows, table) => {

@@ -1,167 +1,161 @@
-// Removes what is recognisably the site's and not the page's. In doubt it stays: a stray menu costs less than a lost
-// paragraph. A name alone condemns only an advertisement or a cookie notice, since ids are often made from headings.
-import { childrenOf, classOf, isElement, isText, textOf, within } from './dom.ts';
+// Removes what is known to be the site's and not the page's: its menus, and the links in its header and footer. Even
+// there a sentence stays, since a stray line costs less than a lost one.
+import type { Page } from './parse.ts';
+import { around, type Element, holds, isBlock, isHeading, isLink, kind, type Test, textOf } from './tree.ts';
 
-const MAIN = 'main,[role=main]';
-const CONTENT = `${MAIN},article`;
-
-/** Tests an element's tag and its role. A selector would be compiled anew for every element. */
-function kind(names: string): (element: Element) => boolean {
-  const known = new Set(names.split(' '));
-  return (element) => known.has(element.localName) || known.has(element.getAttribute('role') ?? '');
-}
-
+const isMain = kind('main');
+const isArticle = kind('main article');
 const isNavigation = kind('nav navigation search menubar');
-const isFrame = kind('header footer banner contentinfo');
 const isHeader = kind('header banner');
+const isFooter = kind('footer contentinfo');
 const isAside = kind('aside complementary');
 const isBox = kind('div ul ol aside table form dialog details span a');
-const isControl = kind('button select label');
-const isHeading = kind('h1 h2 h3 h4 h5 h6');
-const isParagraph = kind('p li td dd');
+const isAlert = kind('alert status note alertdialog');
 const opensContent = kind('main article section blockquote figure table');
+const isContent = kind('main article pre');
 
-const NOTICE_NAME =
+const INTRUDER_NAME =
   /(?:^|\s)(?:ads?|ad-(?:slot|banner|container)|advert|advertisement|skip-?(?:link|nav)|cookies?-(?:banner|bar|notice|consent|popup)|consent-banner|onetrust-\S+)(?:\s|$)/i;
-const MENU_NAME =
-  /side-?bar|nav(?:bar|igation|header|footer|path)?\b|breadcrumb|pag(?:er|ination)\b|(?<!(?:card|panel|modal|table)[-_]{1,2})footer\b|masthead/i;
-const BAR_NAME = /menu|header\b|top-?bar/i;
+/** These lead around the site, wherever they stand. */
+const GUIDE_NAME = /side-?bar|nav(?:bar|header|footer|path)\b|breadcrumb|pag(?:er|ination)\b|masthead/i;
+const MENU_NAME = /nav(?:igation)?\b|(?<!(?:card|panel|modal|table)[-_]{1,2})footer\b/i;
 const CONTENTS_NAME = /\btoc\b|table-?of-?contents/i;
-const NOTES_NAME = /(?:foot|end)-?notes?|admonition|callout|warning/i;
+const NOTICE_NAME = /(?:foot|end)-?note|admonition|callout|warning|alert|banner|announce|notice|deprecat|outdated/i;
+const COPYRIGHT = /©|copyright|all rights reserved/i;
 
-/** In characters other than spaces. */
-const SIZE = { label: 30, notice: 600, page: 200 };
+/** In characters. A text in a header, a footer or a menu stays if it has more than so many outside its links. */
+const SIZE = { header: 3, footer: 15, menu: 30, intruder: 600, page: 200 };
 /** A menu is mostly links. */
 const LINKED_SHARE = 0.6;
 
-interface Size {
-  text: number;
-  /** The part of the text that is in links and controls. */
-  linked: number;
-  /** Whether a paragraph, an item or a cell in it says more than a label would. */
-  prose: boolean;
-}
+type Place = 'header' | 'footer' | 'menu';
 
-export function removeFurniture(body: Element): void {
-  removeControls(body);
-  const sizes = new Map<Element, Size>();
-  const total = measure(body, sizes, false).text;
-  const sizeOf = (element: Element): Size => sizes.get(element) ?? { text: 0, linked: 0, prose: false };
+export function removeFurniture({ root, all }: Page): void {
+  for (const element of all) if (isControl(element)) element.remove();
   // A `main` with next to nothing in it is a shell that scripts were to fill.
-  const hasMain = [...body.querySelectorAll(MAIN)].some((main) => sizeOf(main).text > SIZE.label);
+  const hasMain = all.some((element) => isMain(element) && element.size > SIZE.menu);
+  const found: [Element, Place][] = [];
+  /** Whether the content has had a heading, and whether the last text was one. */
+  const seen = { title: false, heading: false };
 
-  const furniture: Element[] = [];
   const visit = (parent: Element, inContent: boolean): void => {
-    for (const element of childrenOf(parent)) {
-      const size = sizeOf(element);
-      const stray = isFurnitureAnywhere(element, size) || (!inContent && isSurrounding(element, size, hasMain));
-      if (stray && !holdsContent(element)) furniture.push(element);
-      else visit(element, inContent || opensContent(element) || element.hasAttribute('hidden'));
+    for (const element of parent.nodes) {
+      if (typeof element === 'string') seen.heading &&= element.trim() === '';
+      else if (isHeading(element)) {
+        seen.heading = !hasMain || inContent;
+        seen.title ||= !!around(element, isArticle);
+      } else if (element.nodes.length > 0) {
+        const name = isBox(element) || isNavigation(element) ? nameOf(element) : '';
+        const place = isMenu(element, name, inContent, seen) ? 'menu' : !inContent && frameOf(element, hasMain, seen);
+        if (isIntruder(element, name)) element.remove();
+        else if (place && !holds(element, isArticle)) found.push([element, place]);
+        else visit(element, inContent || opensContent(element) || element.attributes.hidden !== undefined);
+      }
     }
   };
-  visit(body, false);
+  visit(root, false);
 
   // A table of contents or a site map is nothing but navigation.
-  const left = furniture.reduce((length, element) => length - sizeOf(element).text, total);
-  if (left === 0 || (left < Math.min(SIZE.page, total / 4) && !body.querySelector(CONTENT))) return;
-  for (const element of furniture) {
-    for (const notice of noticesIn(element, sizeOf)) element.before(notice);
-    element.remove();
-  }
-}
-
-/** The site's frame may speak about the page: a notice in its header, or a footnote in its footer. */
-function noticesIn(frame: Element, sizeOf: (element: Element) => Size): Element[] {
-  if (!isFrame(frame)) return [];
-  const paragraphs = within(frame, (element) => element.localName === 'p' && sizeOf(element).prose);
-  return isHeader(frame) ? paragraphs : paragraphs.filter((paragraph) => /^[*†‡^]/.test(textOf(paragraph)));
-}
-
-const isMostlyLinks = ({ text, linked, prose }: Size): boolean => linked > text * LINKED_SHARE && !prose;
-
-/** What is furniture even in the middle of the content. */
-function isFurnitureAnywhere(element: Element, size: Size): boolean {
-  const links = isMostlyLinks(size);
-  if (isNavigation(element)) return links || size.text < SIZE.label;
-  if (!isBox(element)) return false;
-  const name = nameOf(element);
-  if (NOTICE_NAME.test(name)) return size.text < SIZE.notice;
-  if (!links) return false;
-  return MENU_NAME.test(name) || (CONTENTS_NAME.test(name) && !element.querySelector('a[href]:not([href^="#"])'));
-}
-
-/** What is furniture only around the content. `hasMain` says that the page has marked where its content is. */
-function isSurrounding(element: Element, size: Size, hasMain: boolean): boolean {
-  const { text, linked, prose } = size;
-  const links = isMostlyLinks(size);
-  const saysLittle = text - linked < SIZE.notice;
-  if (isNavigation(element)) return saysLittle;
-  if (isFrame(element)) return links || (saysLittle && framesSite(element, hasMain));
-  if (!isBox(element)) return false;
-  const name = nameOf(element);
-  if (MENU_NAME.test(name)) {
-    return text < (linked > 0 ? SIZE.page : SIZE.label) && !prose && !element.querySelector('p,h2,h3');
-  }
-  if (!links) return false;
-  if (isAside(element)) return true;
-  // A long list of links, or one under a heading, may be what the page is for.
-  const bar = hasMain || (BAR_NAME.test(name) && text < SIZE.notice);
-  const headed = isHeading(element.previousElementSibling ?? element) || element.querySelector('h2,h3,h4');
-  return bar && !headed && element.querySelectorAll('a').length > 2;
-}
-
-/** A card or a post may have a header and a footer too. */
-function framesSite(frame: Element, hasMain: boolean): boolean {
-  const outermost = frame.parentElement?.localName === 'body';
-  return outermost || (hasMain && !frame.querySelector('p')) || /©|copyright/i.test(textOf(frame));
-}
-
-/** Its class, and its id unless that may have been made from its heading. */
-function nameOf(element: Element): string {
-  return `${classOf(element)} ${element.id && isNamedByHeading(element) ? '' : element.id}`;
-}
-
-/** It opens with a heading, or its first heading spells its id. */
-function isNamedByHeading(element: Element): boolean {
-  if (isHeading(element.firstElementChild ?? element)) return true;
-  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const [heading] = within(element, isHeading);
-  return !!heading && letters(textOf(heading)) === letters(element.id);
-}
-
-function holdsContent(element: Element): boolean {
-  // A site's name is often an `h1` too, but then it is a link.
-  const isTitle = (heading: Element): boolean => !heading.querySelector('a[href]') && !heading.closest('a,nav');
-  if (NOTES_NAME.test(nameOf(element))) return true;
-  return element.querySelector(`${CONTENT},pre`) !== null || [...element.querySelectorAll('h1')].some(isTitle);
-}
-
-function measure(element: Element, sizes: Map<Element, Size>, inLink: boolean): Size {
-  const link = inLink || element.hasAttribute('href') || isControl(element);
-  const size = { text: 0, linked: 0, prose: false };
-  for (let node = element.firstChild; node; node = node.nextSibling) {
-    const length = isText(node) ? node.data.replace(/\s+/g, '').length : 0;
-    const { text, linked, prose } = isElement(node)
-      ? measure(node, sizes, link)
-      : { text: length, linked: link ? length : 0, prose: false };
-    size.text += text;
-    size.linked += linked;
-    size.prose ||= prose;
-  }
-  size.prose ||= isParagraph(element) && size.text - size.linked > SIZE.label;
-  sizes.set(element, size);
-  return size;
-}
-
-/** Buttons that copy or only show an icon, links that only move within the page, and pleas for JavaScript. */
-function removeControls(body: Element): void {
-  const removeIf = (selector: string, pattern: RegExp): void => {
-    for (const element of body.querySelectorAll(selector)) if (pattern.test(textOf(element))) element.remove();
-  };
-  removeIf('button', /^(?:copy(?: code| item path| to clipboard)?|copied!?|)$/i);
-  removeIf('a[href^="#"],a.headerlink', /^(?:[#¶§🔗\u200b\p{Co}]|Skip to .{1,20})$/u);
-  removeIf(
-    'noscript',
-    /^(?=.*(?:enable|disable|activ|aktiv|requir|turn|without|support)).{0,100}\bjavascript\b.{0,100}$/i,
+  const left = found.reduce(
+    (size, [{ linked }]) => size - linked,
+    root.children.reduce((size, each) => size + each.size, 0),
   );
+  const bare = root.nodes.every((node) => typeof node !== 'string' || node.trim() === '');
+  if (bare && left < Math.min(SIZE.page, root.size / 4) && !all.some(isArticle)) return;
+  for (const [element, place] of found) clear(element, place);
+}
+
+const isIntruder = (element: Element, name: string): boolean =>
+  element.size < SIZE.intruder && INTRUDER_NAME.test(name) && !holds(element, isContent);
+
+const isMostlyLinks: Test = ({ size, linked }) => linked > size * LINKED_SHARE;
+
+function isMenu(
+  element: Element,
+  name: string,
+  inContent: boolean,
+  seen: { title: boolean; heading: boolean },
+): boolean {
+  const guide = GUIDE_NAME.test(name);
+  const contents = CONTENTS_NAME.test(name) && !holds(element, leadsAway);
+  if (!guide && !contents && !isNavigation(element) && !MENU_NAME.test(name)) return false;
+  if (!isMostlyLinks(element)) {
+    const label = element.size < (element.links > 0 ? SIZE.page : SIZE.menu) && !holds(element, kind('p h1 h2 h3'));
+    return !inContent && (isNavigation(element) || label);
+  }
+  // The links that a heading has under it, or that an article holds, are what the page is there for.
+  const { next } = element;
+  if (seen.heading && (!next || isHeading(next) || isFooter(next) || isNavigation(next)) && !around(element, isHeader))
+    return false;
+  const framed = around(element, (outer) => isHeader(outer) || isFooter(outer) || isAside(outer));
+  return guide || contents || !!framed || !seen.title || !around(element, isArticle);
+}
+
+const leadsAway: Test = (element) => isLink(element) && !element.attributes.href?.startsWith('#');
+
+/** What frames the content is known by its tag, or by being a bar of links outside the page's `main`. */
+function frameOf(element: Element, hasMain: boolean, seen: { heading: boolean }): Place | undefined {
+  const bar = isMostlyLinks(element) && element.links > 2;
+  // A card or a post may have a header and a footer too.
+  const site = (): boolean => bar || hasMain || element.depth === 1 || holds(element, isNavigation);
+  if (isHeader(element)) return site() ? 'header' : undefined;
+  if (isFooter(element)) return site() || COPYRIGHT.test(textOf(element)) ? 'footer' : undefined;
+  if (isAside(element) && isMostlyLinks(element)) return 'menu';
+  // A long list of links, or one under a heading, may be what the page is for.
+  if (!bar || !isBox(element) || seen.heading || holds(element, isHeading)) return undefined;
+  const named = /menu|header\b|top-?bar/i.test(nameOf(element)) && element.size < SIZE.intruder;
+  return named || (hasMain && !isHeading(element.previous ?? element)) ? 'menu' : undefined;
+}
+
+/** Takes the links and labels out of a part of the site. Its notices and sentences stay, and a header's headings. */
+function clear(element: Element, given: Place): void {
+  const place = isNavigation(element) ? 'menu' : given;
+  if (isIntruder(element, element.look)) element.remove();
+  const { size, linked, links, blocks, tag, look, nodes } = element;
+  const notice = (isAlert(element) || NOTICE_NAME.test(look)) && links <= 2 && !holds(element, isNavigation);
+  const title = isHeading(element) && (place === 'header' || (tag === 'h1' && links === 0));
+  if (isContent(element) || title || (notice && (size > linked || size > SIZE.menu))) return;
+
+  // What stands beside the blocks is judged as one line.
+  const inner = element.children.filter(
+    (child) => child.blocks || isBlock(child) || NOTICE_NAME.test(child.look) || isAlert(child),
+  );
+  const said = inner.reduce((sum, child) => sum - child.size + child.linked, size - linked);
+  const apart = new Set<unknown>(inner);
+  const line = (): string => nodes.map((node) => (apart.has(node) ? '' : textOf(node))).join('');
+  const stays =
+    said > SIZE[place] &&
+    !isHeading(element) &&
+    /\p{L}{2}/u.test(line()) &&
+    (said > SIZE.page || !COPYRIGHT.test(line()));
+  if (!stays) {
+    element.nodes = inner;
+    for (const child of element.children) if (!apart.has(child)) child.remove();
+    if (!blocks || tag === 'table' || tag === 'ol') element.tag = 'div';
+  }
+  for (const child of inner) clear(child, place);
+}
+
+/** Its classes and its label, and its id unless that may have been made from its heading. */
+function nameOf(element: Element): string {
+  const { class: classes = '', id = '', 'aria-label': label = '' } = element.attributes;
+  const names = `${classes} ${isNavigation(element) ? label : ''}`;
+  return id && !holds(element, (inner) => isHeading(inner) && (!inner.previous || spells(inner, id)))
+    ? `${names} ${id}`
+    : names;
+}
+
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const spells = (heading: Element, id: string): boolean => lettersOf(textOf(heading)) === lettersOf(id);
+
+/** Buttons that copy, links that only move within the page, and pleas for JavaScript. */
+function isControl(element: Element): boolean {
+  const { tag, size, look, attributes } = element;
+  if (size > SIZE.page) return false;
+  if (tag === 'button') return /^(?:copy(?: code| item path| to clipboard)?|copied!?)$/i.test(textOf(element));
+  if (tag === 'noscript') {
+    return /^(?=.*(?:enable|disable|activ|aktiv|requir|turn|without|support)).*\bjavascript\b/i.test(textOf(element));
+  }
+  const inPage = tag === 'a' && (attributes.href?.startsWith('#') || look.includes('headerlink'));
+  return tag === 'datalist' || (!!inPage && /^(?:[#¶§🔗\u200b\p{Co}]|Skip to .{1,20})$/u.test(textOf(element)));
 }

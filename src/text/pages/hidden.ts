@@ -1,78 +1,75 @@
 // Brings out the content that a page shows only after a click or a script.
-import { holds, spacedText, tagged, textOf, unwrap, within } from './dom.ts';
+import { KEPT_DEPTH, type Page } from './parse.ts';
+import { around, type Element, holds, kind, rawText, type Test, textOf, within } from './tree.ts';
 
-export function revealHidden(body: Element): void {
-  placeStreamedParts(body);
-  for (const template of body.querySelectorAll('template')) {
-    if (isContent(template) || template.hasAttribute('shadowrootmode')) unwrap(template);
-    else template.remove();
-  }
-  for (const list of body.querySelectorAll('[role=tablist],.tabbed-labels,.nav-tabs')) nameTabPanels(list);
-  // A command or an address to copy is often offered in a field.
-  for (const field of body.querySelectorAll('input[readonly][value]')) {
-    if (/^(?:text|url)$/.test(field.getAttribute('type') ?? 'text'))
-      field.replaceWith(` ${field.getAttribute('value')} `);
-  }
+const isBlock = kind('p pre td li dd h1 h2 h3');
+const [isCode, isTab, isTemplate] = [kind('pre code'), kind('tab'), kind('template')];
+const isTabList: Test = ({ look, attributes }) =>
+  attributes.role === 'tablist' || /tabbed-labels|\bnav-tabs/.test(look);
+const isPanel: Test = ({ look, attributes }) =>
+  attributes.role === 'tabpanel' || /tabbed-block|\btab-pane\b/.test(look);
+
+export function revealHidden({ all }: Page): void {
+  const templates = all.filter(isTemplate);
+  placeStreamedParts(all, new Map(templates.map((place) => [place.attributes.id, place])));
+  for (const template of templates) if (isTemplate(template) && !isContent(template)) template.remove();
+  for (const list of all.filter(isTabList)) nameTabPanels(list);
 }
-
-const isBlock = tagged('p pre td li dd h1 h2 h3');
-const isCode = tagged('pre code');
-const SENTENCE_END = /\p{L}[.!。](?:\s|$)/u;
 
 /** A template with blanks to fill, or with no more than an icon or a label, is a script's material. */
 function isContent(template: Element): boolean {
-  const blanksIn = (element: Element): number => element.innerHTML.split(/\{\{|\$\{/).length - 1;
-  const inCode = within(template, isCode).reduce((sum, code) => sum + blanksIn(code), 0);
-  if (blanksIn(template) > inCode) return false;
-  return holds(template, isBlock) || SENTENCE_END.test(spacedText(template));
+  if (template.attributes.shadowrootmode) return true;
+  const blanksIn = (element: Element): number => rawText(element).split(/\{\{|\$\{/).length - 1;
+  if (blanksIn(template) > within(template, isCode).reduce((sum, code) => sum + blanksIn(code), 0)) return false;
+  return holds(template, isBlock) || /\p{L}[.!。](?:\s|$)/u.test(rawText(template, ' '));
 }
 
 /** React sends a slow part after the page as `S:n`, for the place that `B:n` or `P:n` holds. */
-function placeStreamedParts(body: Element): void {
-  const places = new Map([...body.querySelectorAll('template[id]')].map((place) => [place.id, place]));
-  for (const part of body.querySelectorAll('[hidden][id*="S:"]')) {
-    const boundary = places.get(part.id.replace('S:', 'B:'));
-    const place = boundary ?? places.get(part.id.replace('S:', 'P:'));
-    if (!place || part.contains(place)) continue;
-    places.delete(place.id);
+function placeStreamedParts(all: Element[], places: Map<string | undefined, Element>): void {
+  for (const part of places.size > 0 ? all : []) {
+    const { id, hidden } = part.attributes;
+    if (hidden === undefined || !id?.includes('S:')) continue;
+    const boundary = places.get(id.replace('S:', 'B:'));
+    const place = boundary ?? places.get(id.replace('S:', 'P:'));
+    if (!place || !isTemplate(place) || !hasRoomFor(place, part)) continue;
     if (boundary) removeFallback(boundary);
-    place.replaceWith(part);
     // Rows come in a table of their own, since they cannot stand in a div.
-    unwrap(part);
+    place.remove();
+    Object.assign(place, { nodes: part.nodes, children: part.children, blocks: part.blocks });
+    for (const child of part.children) child.parent = place;
+    for (let outer: Element | undefined = place; outer; outer = outer.parent) outer.size += part.size;
+    part.remove();
   }
+}
+
+/** Parts within parts must not make a loop, or a tree too deep to walk. */
+function hasRoomFor(place: Element, part: Element): boolean {
+  let depth = 0;
+  return !around(place, (outer) => outer === part || ++depth > KEPT_DEPTH);
 }
 
 /** What stands between the place and the comment that ends it is a sign such as "Loading…". */
-function removeFallback(place: Element): void {
-  const fallback: ChildNode[] = [];
-  for (let node = place.nextSibling; node && node.nodeName !== 'TEMPLATE'; node = node.nextSibling) {
-    if (node.nodeType === node.COMMENT_NODE && node.textContent === '/$') {
-      for (const each of fallback) each.remove();
-      return;
-    }
-    fallback.push(node);
-  }
+function removeFallback({ parent, place, next }: Element): void {
+  let end = next;
+  while (end && end.tag !== '/$' && !isTemplate(end)) end = end.next;
+  if (end?.tag !== '/$') return;
+  for (let each = next; each && each !== end; each = each.next) each.remove();
+  parent?.nodes.fill('', place + 1, end.place);
 }
 
-/** Moves each tab's name to the top of its panel, where the panels can be told. */
+/** Moves each tab's name to the top of its panel, where the panels follow the list of tabs or a wrapper of it. */
 function nameTabPanels(list: Element): void {
-  const marked = list.querySelectorAll('[role=tab]');
-  const tabs = [...(marked.length > 0 ? marked : list.children)];
-  const panels = panelsOf(list, tabs.length);
-  panels.forEach((panel, at) => {
-    const name = list.ownerDocument.createElement('p');
-    name.appendChild(list.ownerDocument.createElement('b')).textContent = textOf(tabs[at]);
-    panel.prepend(name);
+  const marked = within(list, isTab);
+  const tabs = marked.length > 0 ? marked : list.children;
+  const next = list.next ?? list.parent?.next;
+  const panels: Element[] = [];
+  let panel = next && !isPanel(next) ? next.children[0] : next;
+  for (; panel && isPanel(panel) && panels.length <= tabs.length; panel = panel.next) panels.push(panel);
+  if (panels.length !== tabs.length) return;
+  panels.forEach((each, at) => {
+    each.caption = `**${textOf(tabs[at])}**`;
     tabs[at]?.remove();
   });
-}
-
-/** The panels follow the list of tabs, or a wrapper of it: side by side, or in a wrapper of their own. */
-function panelsOf(list: Element, count: number): Element[] {
-  const isPanel = (element: Element): boolean => element.matches('[role=tabpanel],.tabbed-block,.tab-pane');
-  const next = list.nextElementSibling ?? list.parentElement?.nextElementSibling;
-  const panels: Element[] = [];
-  let panel = next && !isPanel(next) ? next.firstElementChild : next;
-  for (; panel && isPanel(panel); panel = panel.nextElementSibling) panels.push(panel);
-  return panels.length === count ? panels : [];
+  // Tabs that need no script are switched by radio buttons.
+  for (let input = list.previous; input?.tag === 'input'; input = input.previous) input.remove();
 }

@@ -1,35 +1,42 @@
 import { flattenCode } from './code.ts';
-import { parsePage, plainSpaces, textOf } from './dom.ts';
+import { pageStart } from './detect.ts';
+import { writeFields } from './forms.ts';
 import { removeFurniture } from './furniture.ts';
 import { revealHidden } from './hidden.ts';
 import { writeIcons } from './icons.ts';
-import { spaceBlocks, writeScripts } from './inline.ts';
-import { resolveLinks } from './links.ts';
+import { redirectIn, resolveLinks } from './links.ts';
 import { toMarkdown } from './markdown.ts';
-import { writeFormulas } from './math.ts';
+import { writeFormulas, writeScripts } from './math.ts';
+import { parsePage } from './parse.ts';
+import { withoutMarks } from './spacing.ts';
+import { around, kind, textOf } from './tree.ts';
 
-const UNREAD = 'script,style,canvas,iframe,embed,link,meta,title,datalist';
+/**
+ * The page's title and content as Markdown, without the site's furniture. Headers before the page stay as they are.
+ * Links are made absolute when `url` is given.
+ */
+export function htmlToMarkdown(text: string, url: string | undefined): string {
+  const start = Math.max(0, pageStart(text));
+  const page = parsePage(withoutMarks(text.slice(start)));
+  const titles = page.all.filter((element) => element.tag === 'title' && !around(element, kind('svg')));
+  const title = textOf(titles[0]);
+  for (const element of titles) element.remove();
 
-/** The page's title and content as Markdown, without the site's furniture. Links are made absolute when `url` is given. */
-export function htmlToMarkdown(html: string, url: string | undefined): string {
-  const document = parsePage(html);
-  const { body } = document;
-  const title = textOf([...body.querySelectorAll('title')].find((element) => !element.closest('svg')));
-
-  revealHidden(body);
-  writeFormulas(body);
-  for (const element of body.querySelectorAll(UNREAD)) {
-    if (element.localName !== 'title' || !element.closest('svg')) element.remove();
+  for (const step of [
+    revealHidden,
+    writeFormulas,
+    writeScripts,
+    flattenCode,
+    writeFields,
+    writeIcons,
+    removeFurniture,
+  ]) {
+    step(page);
   }
-  writeScripts(body);
-  flattenCode(body);
-  spaceBlocks(body);
-  writeIcons(document);
-  removeFurniture(body);
-  resolveLinks(document, url, html.length);
-  plainSpaces(body);
+  resolveLinks(page, url, text.length);
 
-  const markdown = toMarkdown(body.innerHTML);
-  const titled = !title || /^#{1,2} (.*)/.exec(markdown)?.[1]?.includes(title);
-  return titled ? markdown : `# ${title}\n\n${markdown}`.trimEnd();
+  const markdown = toMarkdown(page.root);
+  const titled = !title || /^#{1,2} (.*)/m.exec(markdown)?.[1]?.includes(title);
+  const parts = [text.slice(0, start).trim(), titled ? '' : `# ${title}`, redirectIn(page, url), markdown];
+  return parts.filter(Boolean).join('\n\n');
 }

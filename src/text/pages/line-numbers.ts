@@ -1,112 +1,98 @@
 // Finds a highlighter's line numbers: by their name where we know it, and otherwise by their counting up beside the lines.
-import { classOf, holdsWords, isElement, isText, spacedText, tagged, within } from './dom.ts';
+import { beside, type Element, isCell, rawText, textOf, within } from './tree.ts';
 
-/** Matched against an element's class and style. */
 const GUTTER_NAME =
-  /gutter|line-?_?(?:no|num|nr)|blob-num|_lines|(?:^|[\s_-])(?:ln|lnt|lnr|gl)(?:[\s-]|$)|select-none|user-select: ?none/i;
+  /gutter|line-?_?(?:no|num|nr)|blob-num|(?:old|new)_line|lines-num|_lines|(?:^|[\s_-])(?:ln|lnt|lnr|gl)(?:[\s-]|$)|select-none|user-select: ?none/i;
 /** The classes that highlighters give to a number in the code, and a style that is only a colour. */
-const LITERAL = /(?:^|\s)(?:m[a-z]?|il|dv|lit|pl-c1|mtk\d+)\s|num|constant|literal|integer|^ (?:[\w-]+: ?#\w+;? ?)+$/i;
-/** A gutter that numbers only every few lines is blank on the others. */
-const NUMBER_OR_BLANK = /^\s*(?:\d[\d.:|]*\s*)?$/;
+const LITERAL =
+  /(?:^|\s)(?:m[a-z]?|il|dv|lit|pl-c1|mtk\d+)(?:\s|$)|num|constant|literal|integer|^ (?:[\w-]+: ?#\w+;? ?)+$/i;
+/** How many wrappers may lie between a block and the column of numbers beside it. */
+const MAX_WRAPPERS = 4;
 
-const lookOf = (element: Element): string => `${classOf(element)} ${element.getAttribute('style') ?? ''}`;
+const isNamed = ({ look, attributes }: Element): boolean =>
+  (GUTTER_NAME.test(look) && !look.includes('code-line')) || attributes['aria-hidden'] === 'true';
 
 /** The numbers in an element that holds nothing else. */
-function numbersIn(element: Element): number[] | undefined {
-  return holdsWords(element) ? undefined : (spacedText(element).match(/\d+/g) ?? []).map(Number);
-}
+const numbersIn = (element: Element | undefined): number[] =>
+  !element || element.words ? [] : (rawText(element, ' ').match(/\d+/g) ?? []).map(Number);
 
 /** Whether they rise by one from place to place. Blanks, which are NaN, take a place too. */
 const countsUp = (numbers: number[]): boolean =>
   new Set(numbers.map((number, at) => number - at).filter(Number.isFinite)).size === 1;
 
-export const lineCountOf = (code: Element | null): number => (code?.textContent ?? '').trim().split('\n').length;
+export const lineCountOf = (code: Element | undefined): number => rawText(code).trim().split('\n').length;
 
-function numbersEveryLine(column: Element, lineCount: number): boolean {
-  const numbers = numbersIn(column) ?? [];
-  return numbers.length > 1 && numbers.length === lineCount && countsUp(numbers);
+function numbersEveryLine(column: Element | undefined, lineCount: () => number): boolean {
+  const numbers = numbersIn(column);
+  return numbers.length > 1 && numbers.length === lineCount() && countsUp(numbers);
 }
 
-export function isNumberCell(cell: Element | null): boolean {
-  if (!cell) return false;
-  const drawn = [cell, cell.firstElementChild].some((element) => element?.hasAttribute('data-line-number'));
-  return (drawn && !holdsWords(cell)) || (GUTTER_NAME.test(lookOf(cell)) && !!numbersIn(cell)?.length);
+export function isNumberCell(cell: Element | undefined): boolean {
+  if (!cell || cell.words) return false;
+  const drawn = [cell, cell.children[0]].some((element) => element?.attributes['data-line-number'] !== undefined);
+  return drawn || (GUTTER_NAME.test(cell.look) && cell.size > 0);
 }
 
 /** Whether each of several rows begins with an element that holds the next number, and goes on. */
 export function beginWithCount(rows: Element[]): boolean {
-  const numberOf = ({ firstElementChild: cell }: Element): number =>
-    cell?.nextSibling && /^\s*\d+\s*$/.test(cell.textContent ?? '') ? Number(cell.textContent) : Number.NaN;
+  const numberOf = ({ children: [cell] }: Element): number =>
+    cell && !cell.words && beside(cell, 1) ? Number(textOf(cell) || Number.NaN) : Number.NaN;
   const first = rows[0] ? numberOf(rows[0]) : Number.NaN;
   return rows.length > 1 && rows.every((row, at) => numberOf(row) === first + at);
 }
 
 /** The elements inside a block of code that number its lines. */
 export function lineNumbersIn(block: Element): Element[] {
-  const column = block.firstElementChild;
+  const [column, code, third] = block.children;
   if (!column) return [];
-  if (block.childElementCount === 2 && numbersEveryLine(column, lineCountOf(column.nextElementSibling)))
-    return [column];
+  if (!third && numbersEveryLine(column, () => lineCountOf(code))) return [column];
+  const numbers = within(block, (element) => !element.words && isNamed(element));
+  // Some highlighters give the name to the whole line, so every element that has it must hold only numbers.
+  const wordy = new Set(numbers.length > 0 ? within(block, ({ words }) => words).map(({ look }) => look) : []);
+  const named = numbers.filter(({ look }) => !look || !wordy.has(look));
+  const cells = within(block, (cell) => isCell(cell) && !cell.words && !!cell.next && !cell.previous?.words);
+  if (named.length + cells.length > 0 || !block.words) return [...named, ...cells];
+
   const alike = new Map<string, Element[]>();
-  for (const element of within(block, () => true)) {
-    const key = `${element.localName}>${lookOf(element)}`;
+  for (const element of leadingNumbers(block, { lineStart: true }, [])) {
+    const key = `${element.tag}>${element.look}`;
     if (!alike.get(key)?.push(element)) alike.set(key, [element]);
   }
-  const leading = new Set(leadingNumbers(block, { lineStart: true }));
-  const lineCount = lineCountOf(block);
-
+  const lineCount = alike.size > 0 ? lineCountOf(block) : 0;
   return [...alike.values()].flatMap((group) => {
-    const look = lookOf(group[0] ?? block);
-    // Some highlighters give the name to the whole line, so every element that has it must hold only numbers.
-    const named = GUTTER_NAME.test(look) || group[0]?.getAttribute('aria-hidden') === 'true';
-    if (named && !/code-line/.test(look)) return group.every(numbersIn) ? group : [];
-    const numbers = group.filter((element) => leading.has(element));
-    const values = numbers.map(({ textContent }) => Number.parseInt(textContent ?? '', 10));
-    const onEveryLine = numbers.length >= lineCount && values.filter(Number.isFinite).length > 1;
-    if (!onEveryLine || !hasCode(block)) return [];
-    // An excerpt may skip lines.
+    const values = group.map((element) => Number.parseInt(rawText(element), 10));
+    if (group.length < lineCount || values.filter(Number.isFinite).length < 2) return [];
+    // An excerpt may skip lines. No word runs on from a number in the code, though a short unit may.
     const rises = values.every((value, at) => !(value <= (values[at - 1] ?? 0)));
-    return (countsUp(values) && !LITERAL.test(look)) || (rises && numbers.some(standsApart)) ? numbers : [];
+    const runOn = group.some((number) => /^[\p{L}_]{4}/u.test(rawText(beside(number, 1))));
+    return (countsUp(values) && !LITERAL.test(group[0]?.look ?? '')) || (rises && runOn) ? group : [];
   });
 }
 
-const isCell = tagged('td th');
-
-/** A number in the code has no cell to itself, and no word runs on from it, though a short unit may. */
-const standsApart = (number: Element): boolean =>
-  isCell(number) || /^[\p{L}_]{4}/u.test(number.nextSibling?.textContent ?? '');
-
-const hasCode = (block: Element): boolean => /[^\s\d]/.test(block.textContent ?? '');
-
 /** The elements that hold just a number, or nothing, and stand first on their line. */
-function* leadingNumbers(element: Element, state: { lineStart: boolean }): Generator<Element> {
-  for (const node of element.childNodes) {
-    if (isText(node) && node.data !== '') state.lineStart = node.data.endsWith('\n');
-    if (!isElement(node)) continue;
-    if (/^(?:br|div|li|tr|p)$/.test(node.localName) || /line/i.test(classOf(node))) state.lineStart = true;
-    if (state.lineStart && NUMBER_OR_BLANK.test(node.textContent ?? '')) yield node;
-    yield* leadingNumbers(node, state);
+function leadingNumbers(element: Element, state: { lineStart: boolean }, found: Element[]): Element[] {
+  for (const node of element.nodes) {
+    if (typeof node === 'string') {
+      if (node !== '') state.lineStart = node.endsWith('\n');
+      continue;
+    }
+    if (/^(?:br|div|li|tr|p)$/.test(node.tag) || /line/i.test(node.look)) state.lineStart = true;
+    if (state.lineStart && !node.words && /^(?:\d[\d.:|]*)?$/.test(rawText(node).trim())) found.push(node);
+    leadingNumbers(node, state, found);
   }
+  return found;
 }
-
-/** How many wrappers may lie between a block and the column of numbers beside it. */
-const MAX_WRAPPERS = 4;
 
 /** The columns of numbers that stand beside a block of so many lines, in a table's cell or any other element. */
 export function guttersBeside(block: Element, lineCount: number): Element[] {
   const gutters: Element[] = [];
-  let inner: Element | null = block;
-  for (let level = 0; inner && level < MAX_WRAPPERS; level++, inner = inner.parentElement) {
-    const [before, after] = [inner.previousElementSibling, inner.nextElementSibling];
-    for (const beside of [before, after]) {
-      const numbers = beside && numbersIn(beside);
-      if (!beside || !numbers?.length || !countsUp(numbers)) continue;
-      // A block of numbers after the code may be what it prints.
-      const byPlace = beside === before && !after && numbersEveryLine(beside, lineCount);
-      const named = GUTTER_NAME.test(lookOf(beside)) || beside.getAttribute('aria-hidden') === 'true';
-      if (byPlace || named) gutters.push(beside);
-    }
-    if (before && after && before.previousElementSibling && after.nextElementSibling) break;
+  let inner: Element | undefined = block;
+  for (let level = 0; inner && level < MAX_WRAPPERS; level++, inner = inner.parent) {
+    const { previous, next } = inner;
+    if (previous?.previous && next?.next) break;
+    // A block of numbers after the code may be what it prints.
+    if (previous && !next && numbersEveryLine(previous, () => lineCount)) gutters.push(previous);
+    for (const side of [previous, next]) if (side && isNamed(side) && countsUp(numbersIn(side))) gutters.push(side);
   }
   return gutters;
 }

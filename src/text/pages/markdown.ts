@@ -1,102 +1,109 @@
-import Turndown from 'turndown';
-import { holds, tagged } from './dom.ts';
-import { addTableRules } from './tables.ts';
+// Writes the tree as Markdown. The reader is a model, which may copy `max\_tokens` or `C:\\Users` as it stands, so only
+// what would pass for a heading or a fence is escaped.
+import { isStruck } from './changes.ts';
+import { writeItem, writeList, writeQuotation } from './lists.ts';
+import { finish, LINE, paragraph, tidy, verbatim, wrap } from './spacing.ts';
+import { writeTable } from './tables.ts';
+import { beside, type Element, holds, isBlock, kind, type Node, rawText } from './tree.ts';
 
-/** Each level indents every line inside it, so deeper lists and quotations are not indented further. */
-const MAX_INDENTS = 10;
+/** A style lays out the children of these side by side or one under another, with no space in the source. */
+const SPREADS = /(?:^|[\s:])(?:d-(?:\w\w-)?|is-|inline-)?(?:flex|grid)(?:[\s;!]|$)|(?:^|\s)(?:[hv]stack|space-x-)/;
+/** These stand apart from the text beside them. */
+const STANDS_APART =
+  /(?:^|[\s:_-])(?:block|badge|tag|chip|pill|label|lozenge|btn)(?:[\s;_-]|$)|(?:Badge|Tag|Chip|Pill|Label)(?![a-z])|(?:^|\s)m[lrsex]-[1-9]|margin-(?:left|right): *[1-9]/;
+const isCode = kind('code pre');
 
-const isLink = (element: Element): boolean => element.localName === 'a' && element.hasAttribute('href');
-const isImage = tagged('img');
-const isBlock = tagged('div p h1 h2 h3 h4');
+type Writer = (content: string, element: Element) => string;
 
-const turndown = new Turndown({ headingStyle: 'atx', emDelimiter: '*', hr: '---', br: '' });
-addTableRules(turndown);
-
-// The reader is a model, which may copy `max\_tokens` or `C:\\Users` as it stands. Only what would pass for a heading
-// or a fence is escaped.
-turndown.escape = (text): string => text.replace(/^(?=#{1,6} |```|~~~)/, '\\');
-
-const wrapIn = (filter: Turndown.Filter, before: string, after = before): void => {
-  turndown.addRule(String(filter), { filter, replacement: (content) => content && before + content + after });
+const inLine =
+  (mark: string): Writer =>
+  (content, { blocks }) =>
+    blocks ? content : wrap(content, mark);
+const heading: Writer = (content, { tag }) => {
+  const text = content.includes('```') ? tidy(content) : content.replace(/\s+/g, ' ').trim();
+  return text && paragraph(`${'#'.repeat(Number(tag[1]))} ${text}`);
 };
-wrapIn(['del', 's'], '~~');
-wrapIn('q', '"');
-wrapIn((node) => node.nodeName === 'RT' && node.previousSibling?.nodeName !== 'RP', '(', ')');
-// turndown takes these for parts of a line, and would run their words together.
-wrapIn(['summary', 'details', 'legend', 'dialog'], '\n\n');
-wrapIn(['option', 'button', 'label'], '', ' ');
 
-function isTooDeep(node: Node): boolean {
-  let indents = 0;
-  for (let parent = node.parentNode; parent; parent = parent.parentNode) {
-    if (parent.nodeName === 'LI' || parent.nodeName === 'BLOCKQUOTE') indents++;
+const WRITERS = new Map(
+  Object.entries<Writer>({
+    'h1 h2 h3 h4 h5 h6': heading,
+    'b strong': inLine('**'),
+    'i em': inLine('*'),
+    q: inLine('"'),
+    br: () => '\n',
+    hr: () => paragraph('---'),
+    rt: (content, { previous }) => (previous?.tag === 'rp' ? content : wrap(content, '(', ')')),
+    'button label option': (content) => ` ${content} `,
+    'ul ol menu': writeList,
+    li: writeItem,
+    blockquote: writeQuotation,
+    a: link,
+    img: (_, { attributes: { alt = '', src } }) => (src ? `![${alt}](${src})` : alt),
+    code: (content, element) => {
+      // Between backticks, a link would read as part of the code.
+      if (element.links > 0 || element.blocks || holds(element, isCode)) return content;
+      const ticks = fenceFor(content, 1);
+      return ticks.length > 1 ? wrap(content, `${ticks} `, ` ${ticks}`) : wrap(content, ticks);
+    },
+  }).flatMap(([tags, writer]) => tags.split(' ').map((tag) => [tag, writer] as const)),
+);
+
+/** Expects each `pre` to hold plain text, with its language in `lang`. */
+export const toMarkdown = (root: Element): string => finish(write(root, false));
+
+function write(node: Node, inStruck: boolean): string {
+  if (typeof node === 'string') {
+    const text = node.replace(/\s{2,}|[^\S ]/g, ' ').replace(/^(?= ?(?:#{1,6} |```|~~~))/, '\\');
+    return inStruck ? wrap(text, '~~') : text;
   }
-  return indents >= MAX_INDENTS;
+  const struck = inStruck || isStruck(node);
+  const caption = node.caption && paragraph(node.caption);
+  if (node.tag === 'pre') return caption + codeBlock(node, struck);
+  // A stroke cannot span blocks, so it is handed down to what lies within a line.
+  const whole = struck && !node.blocks && !isBlock(node);
+  const writeInner = (inner: Node): string => write(inner, struck && !whole);
+  const content = (node.tag === 'table' && writeTable(node, writeInner)) || contentOf(node, writeInner);
+  const joined = struck && !whole ? content.replace(/~~( *)~~/g, '$1') : content;
+  const written = WRITERS.get(node.tag)?.(joined, node) ?? (isBlock(node) ? paragraph(joined) : joined);
+  const marked = caption + (whole ? wrap(written, '~~') : written);
+  return standsApart(node) ? ` ${marked} ` : marked;
 }
 
-/** The number of the last item of each ordered list. turndown's own rule counts from the top for every item. */
-const lastNumbers = new WeakMap<Node, number>();
-
-function bulletOf(item: HTMLElement): string {
-  const list = item.parentElement;
-  if (list?.nodeName !== 'OL') return '- ';
-  const given = (element: Element, name: string): number | undefined =>
-    /^-?\d{1,9}$/.test(element.getAttribute(name) ?? '') ? Number(element.getAttribute(name)) : undefined;
-  const step = list.hasAttribute('reversed') ? -1 : 1;
-  const last = lastNumbers.get(list);
-  const first = (): number => given(list, 'start') ?? (step < 0 ? list.children.length : 1);
-  const number = given(item, 'value') ?? (last === undefined ? first() : last + step);
-  lastNumbers.set(list, number);
-  return `${number}. `;
+function contentOf(element: Element, writeInner: (node: Node) => string): string {
+  const gap = element.nodes.length > 1 && SPREADS.test(element.look) && !isCode(element) ? ' ' : '';
+  let content = '';
+  for (const node of element.nodes) {
+    const lines = element.preformatted && typeof node === 'string' && node.trim() !== '';
+    content += (lines ? verbatim(node) : writeInner(node)) + gap;
+  }
+  return content;
 }
 
-turndown.addRule('listItem', {
-  filter: 'li',
-  replacement(content, item): string {
-    const bullet = bulletOf(item);
-    if (bullet === '- ' && content.trim() === '') return '';
-    const indent = isTooDeep(item) ? '' : ' '.repeat(Math.min(bullet.length, 4));
-    return `\n${bullet}${content.trim().replace(/\n(?=.)/g, `\n${indent}`)}\n`;
-  },
-});
-wrapIn((node) => node.nodeName === 'BLOCKQUOTE' && isTooDeep(node), '\n\n');
+/** A lone letter is a part of a word that a style moves. */
+const standsApart = (element: Element): boolean =>
+  element.look !== '' &&
+  (element.size > 1 || !element.words || beside(element, 1) === undefined) &&
+  STANDS_APART.test(element.look) &&
+  !/(?:hljs-|token )tag/.test(element.look);
 
-turndown.addRule('codeBlock', {
-  filter: 'pre',
-  replacement(_, pre): string {
-    const code = (pre.textContent ?? '').replace(/\n$/, '');
-    const fence = '`'.repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-    return `\n\n${fence}${pre.getAttribute('data-language') ?? ''}\n${code}\n${fence}\n\n`;
-  },
-});
+/** More backticks than stand in a row in the code. */
+const fenceFor = (code: string, least: number): string =>
+  '`'.repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 
-turndown.addRule('heading', {
-  filter: ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'],
-  replacement(content, { nodeName }): string {
-    const text = content.includes('```') ? content : content.replace(/\s+/g, ' ').trim();
-    return text && `\n\n${'#'.repeat(Number(nodeName[1]))} ${text}\n\n`;
-  },
-});
+function codeBlock(pre: Element, struck: boolean): string {
+  const text = rawText(pre).replace(/\r?\n$/, '');
+  const code = struck ? text.replace(/.+/g, (line) => wrap(line, '~~')) : text;
+  const fence = fenceFor(code, 3);
+  return code.trim() && paragraph(verbatim(`${fence}${pre.attributes.lang ?? ''}\n${code}\n${fence}`));
+}
 
-// Between backticks, a link would read as part of the code.
-wrapIn((node) => node.nodeName === 'CODE' && holds(node, isLink), '');
+const isUnlinkable = kind('pre table');
 
-turndown.addRule('emptyLink', {
-  filter: (node) => node.nodeName === 'A' && !node.textContent?.trim() && !holds(node, isImage),
-  replacement: () => '',
-});
-
-// A Markdown link cannot span blocks, as a linked card does.
-turndown.addRule('blockLink', {
-  filter: (node) => node.nodeName === 'A' && node.hasAttribute('href') && holds(node, isBlock),
-  replacement(content, link): string {
-    if (link.querySelector('pre,table')) return content;
-    const label = content.replace(/^#+ /gm, '').replace(/\s+/g, ' ').trim();
-    return label && `\n\n[${label}](${link.getAttribute('href')?.replace(/[()]/g, '\\$&')})\n\n`;
-  },
-});
-
-/** Expects each `pre` to hold plain text, with its language in `data-language`. */
-export function toMarkdown(html: string): string {
-  return turndown.turndown(html);
+function link(content: string, element: Element): string {
+  const { href } = element.attributes;
+  if (!href || content.trim() === '') return content;
+  if (!element.blocks) return wrap(content, '[', `](${href})`);
+  // A Markdown link cannot span blocks, as a linked card does.
+  if (holds(element, isUnlinkable)) return `${content}${LINE}<${href}>${LINE}`;
+  return paragraph(`[${tidy(content).replace(/^#+ /gm, '').replace(/\s+/g, ' ')}](${href})`);
 }

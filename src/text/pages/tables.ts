@@ -1,64 +1,90 @@
-// The GFM plugin for turndown leaves a table without a header row as HTML, and lets pipes and line ends break a row.
-import type Turndown from 'turndown';
-import { childrenOf, holds, tagged, within } from './dom.ts';
+import { isStruck, signOf } from './changes.ts';
+import { NOTHING, paragraph, tidy, wrap } from './spacing.ts';
+import { type Element, holds, isCell, kind, type Node, type Test, within } from './tree.ts';
 
-/** Spans may add this many empty cells for each real one, and this many besides. Past that, they are ignored. */
-const MAX_FILLERS = { each: 8, besides: 200 };
+/** Spans may cover this many cells for each real one, and this many besides. Past that, they are ignored. */
+const MAX_COVERED = { each: 8, besides: 200 };
+/** A longer value is not repeated in the cells that it spans. */
+const REPEATED_CHARS = 30;
 
-const isLayout = tagged('table pre h1 h2');
-const isRow = tagged('tr');
-
-const cellTexts = new WeakMap<Node, string>();
-
-export function addTableRules(turndown: Turndown): void {
-  turndown.addRule('cell', {
-    filter: ['th', 'td', 'caption'],
-    replacement(content, cell): string {
-      cellTexts.set(cell, content.trim());
-      return `\n\n${content}\n\n`;
-    },
-  });
-  turndown.addRule('table', { filter: 'table', replacement: (content, table) => `\n\n${write(table) ?? content}\n\n` });
-}
+const isLayout = kind('table pre h1 h2');
+const isRow = kind('tr');
+const isBold = kind('b strong');
 
 /** Undefined for a table that lays out the page, whose cells read better one after another. */
-function write(table: HTMLElement): string | undefined {
-  if (holds(table, isLayout)) return undefined;
-  const rows = within(table, isRow).map(childrenOf);
-  if (!rows.some((cells) => cells.length > 1)) return undefined;
-  const grid = gridOf(rows) ?? rows.map((cells) => cells.map(textOfCell));
+export function writeTable(table: Element, write: (node: Node) => string): string | undefined {
+  const others: Node[] = [];
+  const rows = partsOf(table, isRow, others).map((row) =>
+    holds(row, isCell) ? partsOf(row, isCell, others) : row.children.length > 1 ? row.children : [row],
+  );
+  const top = rows.find((cells) => cells.length > 1);
+  if (!top) return undefined;
+  const headed = top.every((cell) => isHeader(cell) || cell.size === 0) && top.some(({ size }) => size > 0);
+  if (!headed && !top.every(isShortLabel) && holds(table, isLayout)) return undefined;
+
+  const texts = rows.map((cells) => cells.map((cell) => textOfCell(cell, write)));
+  const grid = gridOf(rows, texts) ?? texts;
   const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
-  const line = (cells: string[]): string => `| ${Array.from(cells, (cell) => cell ?? '').join(' | ')} |`;
-  const part = (tag: string): Element | undefined => childrenOf(table).find(({ localName }) => localName === tag);
-  const headed = part('thead')?.firstElementChild || rows[0]?.every((cell) => cell.nodeName === 'TH');
-  const header = (headed && grid.shift()) || [];
+  const line = (cells: string[]): string => `| ${Array.from(cells, (cell) => cell || NOTHING).join(' | ')} |`;
+  const header = ((headed || rows[0]?.every(isHeader)) && grid.shift()) || [];
   header.length = width;
-  const caption = cellTexts.get(part('caption') ?? table) ?? '';
-  return `${caption}\n\n${[header, Array(width).fill('---'), ...grid].map(line).join('\n')}`;
+  return paragraph(others.map(write).join('')) + [header, Array(width).fill('---'), ...grid].map(line).join('\n');
 }
 
-function textOfCell(cell: Element): string {
-  const lines = (cellTexts.get(cell) ?? '').split('\n').map((part) => part.trim());
-  return lines.filter(Boolean).join('<br>').replaceAll('|', '\\|');
+const isHeader: Test = (cell) =>
+  cell.tag === 'th' ||
+  cell.parent?.parent?.tag === 'thead' ||
+  (cell.size > 0 && within(cell, isBold)[0]?.size === cell.size);
+
+/** Old tables head their columns with plain cells. */
+const isShortLabel: Test = ({ words, size, links, blocks }) => words && size <= REPEATED_CHARS && !links && !blocks;
+
+/** The rows of a table or the cells of a row, through any wrappers. All else, such as a caption, goes to `others`. */
+function partsOf(parent: Element, isPart: Test, others: Node[]): Element[] {
+  return parent.nodes.flatMap((node) => {
+    if (typeof node !== 'string' && isPart(node)) return node;
+    if (typeof node !== 'string' && node.tag !== 'table' && holds(node, isPart)) return partsOf(node, isPart, others);
+    others.push(node);
+    return [];
+  });
 }
 
-/** Cells that span rows or columns are followed by empty ones, so that every value stays under its heading. */
-function gridOf(rows: Element[][]): string[][] | undefined {
+function textOfCell(cell: Element, write: (node: Node) => string): string {
+  const text = tidy(write(cell)).replace(/\n+/g, '<br>').replaceAll('|', '\\|');
+  const row = cell.parent ?? cell;
+  const sign = signOf(cell) ?? (cell.previous ? undefined : signOf(row));
+  const signed = sign && !text.startsWith(sign) && /\p{L}/u.test(text) ? `${sign} ${text}` : text;
+  return isStruck(row) && !signed.startsWith('~~') ? wrap(signed, '~~') : signed;
+}
+
+/** A cell that a span covers says so, since an empty one would read as "none". */
+function gridOf(rows: Element[][], texts: string[][]): string[][] | undefined {
   const grid = rows.map((): string[] => []);
-  let room = rows.flat().length * (1 + MAX_FILLERS.each) + MAX_FILLERS.besides;
+  let room = rows.flat().length * (1 + MAX_COVERED.each) + MAX_COVERED.besides;
+  let width = 0;
   for (const [top, cells] of rows.entries()) {
     let left = 0;
-    for (const cell of cells) {
-      const span = (name: string): number => Math.max(Number.parseInt(cell.getAttribute(name) ?? '', 10) || 1, 1);
+    for (const [place, { attributes, parent }] of cells.entries()) {
+      const count = (name: string): number => Number.parseInt(attributes[name] ?? attributes[`aria-${name}`] ?? '', 10);
+      const text = texts[top]?.[place] ?? '';
+      left = Math.max(left, count('colindex') - 1 || 0);
       while (grid[top]?.[left] !== undefined) left++;
-      const right = left + span('colspan');
-      for (const row of grid.slice(top, top + span('rowspan'))) {
+      width = Math.max(width, left + 1);
+      const right = left + Math.max(count('colspan') || 1, 1);
+      // A span ends with its group of rows, which is how far one of 0 reaches.
+      const bottom = count('rowspan') === 0 ? rows.length : top + Math.max(count('rowspan') || 1, 1);
+      for (
+        let at = top;
+        at < bottom && rows[at] && (rows[at]?.[0]?.parent ?? parent)?.parent === parent?.parent;
+        at++
+      ) {
+        const row = grid[at] ?? [];
         room -= Math.max(right - row.length, right - left);
         if (room < 0) return undefined;
-        for (let column = left; column < right; column++) row[column] = '';
+        const covered = text.length <= REPEATED_CHARS ? text : `(same as ${at > top ? 'above' : 'left'})`;
+        for (let column = left; column < right; column++) row[column] = at === top && column === left ? text : covered;
       }
-      (grid[top] ?? [])[left] = textOfCell(cell);
     }
   }
-  return grid;
+  return grid.map((row) => row.slice(0, width));
 }
