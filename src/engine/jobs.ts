@@ -2,6 +2,7 @@
 
 import { type Budget, fitsSize } from '../text/budget.ts';
 import type { Fitted, Priority } from '../text/fit.ts';
+import { foldRepeats } from '../text/logs/repeats.ts';
 import type { Execution } from '../text/logs/terminal.ts';
 import type { JobLimits } from '../workers/job.ts';
 import { WorkerPool } from '../workers/pool.ts';
@@ -9,6 +10,8 @@ import type { TextJobs } from './text-worker.ts';
 
 // By way of dist/, so that it also resolves when tests import this file from src/.
 const entry = new URL('../../dist/engine/text-worker.js', import.meta.url);
+
+const ON_THE_SPOT_CHARS = 2 ** 19;
 
 // Each kind of job has a pool of its own, so that none can starve another.
 const queries = new WorkerPool<TextJobs>({ entry, kind: 'process', heapMb: 1024, size: 3 });
@@ -36,6 +39,11 @@ export function runJq(json: Uint8Array, filter: string, limits: JobLimits): Prom
 /** The lines of a command's output that matter, each gap marked; the output itself when there is nothing to gain. */
 export function reduceTerminal(execution: Execution, limits: JobLimits): Promise<string> {
   return logs.run('reduceTerminal', [execution], limits);
+}
+
+/** A log with its repeats said once, and no message lost. A short one takes less time than a trip to a worker. */
+export async function foldLog(log: string, limits: JobLimits): Promise<string> {
+  return log.length <= ON_THE_SPOT_CHARS ? foldRepeats(log) : logs.run('foldRepeats', [log], limits);
 }
 
 /** The title and main content of a page as Markdown. Links are made absolute when `url` is given. */

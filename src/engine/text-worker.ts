@@ -23,6 +23,9 @@ const jobs = {
   async reduceTerminal(execution: Execution): Promise<string> {
     return (await import('../text/logs/terminal.ts')).reduceTerminal(execution);
   },
+  async foldRepeats(log: string): Promise<string> {
+    return (await import('../text/logs/repeats.ts')).foldRepeats(log);
+  },
   async htmlToMarkdown(html: string, url: string | undefined): Promise<string> {
     return (await import('../text/pages/html.ts')).htmlToMarkdown(html, url);
   },

@@ -3,6 +3,7 @@ import { SENTINEL } from '../prune/marker.ts';
 import { stripAnsi } from '../text/ansi.ts';
 import { type Budget, budgetLess } from '../text/budget.ts';
 import { showsLog, type TextFormat } from '../text/format.ts';
+import { isHistory } from '../text/logs/commands.ts';
 import type { JobLimits } from '../workers/job.ts';
 import type { Choice } from './choose.ts';
 import type { TextDocument } from './document.ts';
@@ -88,7 +89,7 @@ async function fitDraft(
 export async function finishText(
   { format, text }: TextDocument,
   reduced: Draft,
-  { reader: { level, budget, tighten } }: Choice,
+  { source: { command }, reader: { level, budget, tighten } }: Choice,
   options: TextOptions,
 ): Promise<Outcome> {
   const marked = ({ text: kept, losses }: Draft): string =>
@@ -96,8 +97,10 @@ export async function finishText(
   let draft = Buffer.byteLength(marked(reduced)) < Buffer.byteLength(text) ? reduced : { text };
   const fitted = budget !== undefined && !(await fitsBudget(marked(draft), budget, options.limits));
   if (fitted) {
+    // Commits are no log: each is whole, and the newest come first.
+    const kind = format === 'terminal' && command && isHistory(command) ? 'plain' : format;
     // A page that must be cut is cut as Markdown, even where that alone saved nothing.
-    draft = await fitDraft(format === 'html' ? reduced : draft, text, format, budget, options);
+    draft = await fitDraft(format === 'html' ? reduced : draft, text, kind, budget, options);
   }
   if (draft.text === text) return { kind: 'skipped', reason: level === 'off' ? 'level-off' : 'nothing-to-cut' };
 

@@ -13,9 +13,13 @@ const CSV_ROW = /^(?![^,]* -[a-zA-Z])(?:"[^"]*"|[^,"]*)(?:,(?! )(?:"[^"]*"|[^,"]
 /** With this share of its lines in diffs, a text is a series of patches and their messages. */
 const PATCH_SHARE = 0.4;
 
-/** True for patches, settings, an environment, YAML, XML, CSV, and code or configuration with braces. */
+/** Commits as git prints them, under whatever alias. */
+const isHistoryText = (lines: string[]): boolean => /^(?:\* +)?commit [\da-f]{7,64}\b/.test(lines[0] ?? '');
+
+/** True for commits, patches, settings, an environment, YAML, XML, CSV, and code or configuration with braces. */
 export function isData(lines: string[]): boolean {
   if (patchLines(lines).length > lines.length * PATCH_SHARE) return true;
+  if (isHistoryText(lines)) return true;
   const sample = sampleOf(lines).filter((line) => !/^\s*(?:# |#$|\/\/|; )/.test(line));
   const share = (pattern: RegExp): number => shareOf(sample, pattern);
   const yaml = share(YAML_LINE) > 0.75 && share(YAML_PARENT) > 0.02;

@@ -2,6 +2,7 @@ import { type Budget, fitsSize } from './budget.ts';
 import { Lines } from './logs/excerpt.ts';
 import { failureIn } from './logs/failures.ts';
 import { fromBothEnds, wantedLines } from './logs/ranking.ts';
+import { headFinder } from './logs/records.ts';
 import { countTokens, fitsTokens, MAX_TOKEN_CHARS, wholeCharacter } from './tokens.ts';
 
 export type Priority = 'head' | 'failures';
@@ -43,8 +44,13 @@ function failures(text: string, budget: Budget): string {
   const lines = new Lines(text);
   const { tokens = Math.ceil((budget.bytes ?? text.length) / 4) } = budget;
   const ranked = new Set<number>();
-  for (const index of byImportance(lines)) {
-    if (index >= 0 && index < lines.all.length) ranked.add(index);
+  const headsOf = headFinder(lines);
+  /** Where the order may be cut: after a line and all its heads. The first line can stand alone. */
+  const stops = [0, 1];
+  for (const index of new Set(byImportance(lines))) {
+    if (index < 0 || index >= lines.all.length) continue;
+    for (const line of [index, ...headsOf(index)]) ranked.add(line);
+    stops.push(ranked.size);
     if (ranked.size > tokens) break;
   }
   const order = Uint32Array.from(ranked);
@@ -53,7 +59,7 @@ function failures(text: string, budget: Budget): string {
 
   // About a quarter of the budget for any one line, and then whatever the other lines leave over.
   const narrow = Math.max(MIN_LINE_CHARS, tokens);
-  const count = largest(0, order.length, (n) => fits(write(n, narrow), budget));
+  const count = stops[largest(0, stops.length - 1, (n) => fits(write(stops[n] ?? 0, narrow), budget))] ?? 0;
   if (count === 0) {
     const mark = write(0, narrow);
     return fits(mark, budget) ? mark : '…';

@@ -71,7 +71,10 @@ describe("saying a log's repeats once", () => {
     const part = fc.tuple(fc.array(fc.tuple(line, line), { maxLength: 6 }), fc.integer({ min: 1, max: 6 }));
     fc.assert(
       fc.property(fc.array(part, { minLength: 1 }), (parts) => {
-        const lines = [...parts.flatMap(([pairs, times]) => repeat(times, () => pairs.map((p) => p.join(''))).flat()), 'end'];
+        const lines = [
+          ...parts.flatMap(([pairs, times]) => repeat(times, () => pairs.map((p) => p.join(''))).flat()),
+          'end',
+        ];
         expect(unfold(fold(lines))).toEqual(lines);
         expect(fold(lines).join('\n').length).toBeLessThanOrEqual(lines.join('\n').length);
       }),

@@ -303,7 +303,7 @@ describe('a plan', () => {
       const reduced = await reduce(lines, command);
       expect(reduced.split('\n')).toEqual(expect.arrayContaining(resources));
       expect(reduced.length).toBeLessThan(lines.join('\n').length / 2);
-      expect(fitText(lines.join('\n'), { tokens: 100 }, 'failures').text).toContain(destroyed);
+      expect(fitText(lines.join('\n'), { tokens: 200 }, 'failures').text).toContain(destroyed);
     },
   );
 

@@ -58,7 +58,10 @@ const DOWNLOAD = /^(?:curl|xh|https?) |^wget .*-(?:q?O ?|-output-document=)-(?: 
 const PLANNING = /\s(?:plan|preview|what-if|--(?:dry-?run|noop|check|simulate|what-?if|diff-run|preview))(?:[\s=]|$)/i;
 
 /** Commands that print a list in which every line is a result. */
-const LISTERS = table('grep|egrep|rg|ls|find|fd|tree; git log|status|ls-files|branch|tag');
+const LISTERS = table('grep|egrep|rg|ls|find|fd|tree; git status|ls-files|ls-tree|branch|tag');
+
+/** Commands that print commits. In whatever format, the lines of one belong together. */
+const HISTORIES = table('git log|shortlog|reflog|whatchanged|rev-list; git stash list; hg|svn|jj log');
 
 /** Behind a pipe, these pass on the output of the command before them. */
 const FILTER = /\|\s*(?:cat\s*$|(?:[ef]?grep|rg|sort|column)\b)/g;
@@ -85,7 +88,10 @@ export function isViewer(command: string): boolean {
 }
 
 export const isLister = (command: string): boolean =>
-  commandsIn(command.slice(0, MAX_CHARS)).some((words) => isIn(LISTERS, words));
+  commandsIn(command.slice(0, MAX_CHARS)).some((words) => isIn(LISTERS, words) || isIn(HISTORIES, words));
+
+export const isHistory = (command: string): boolean =>
+  commandsIn(command.slice(0, MAX_CHARS)).some((words) => isIn(HISTORIES, words));
 
 export const isDownload = (command: string): boolean =>
   commandsIn(command.slice(0, MAX_CHARS)).some((words) => DOWNLOAD.test(words.join(' ')));

@@ -41,6 +41,7 @@ export function* wantedLines(log: Lines, generous: boolean): Generator<number> {
   const few = rare.length <= FEW_RARE_LINES;
 
   if (reports[0]) yield reports[0].at;
+  yield* plan.destructive.slice(0, 1);
   yield* [last, 0];
   yield* plan.destructive;
   const first = reports.slice(0, EXPLAINED_FAILURES);

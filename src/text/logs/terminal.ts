@@ -6,6 +6,7 @@ import { Lines } from './excerpt.ts';
 import { chooseLines } from './juice.ts';
 import { findActions } from './plans.ts';
 import { hasColumns, isTable, wantedLines } from './ranking.ts';
+import { headFinder } from './records.ts';
 
 export interface Execution {
   command: string;
@@ -30,7 +31,8 @@ const RELAYS_LOG = /\b(?:ssh|logs?)\b/;
 /** A selection of the output's own lines, without escape sequences, with each gap marked. Never longer than it. */
 export async function reduceTerminal({ command, output, exitCode }: Execution): Promise<string> {
   const text = stripAnsi(output);
-  if (isJson(text) || isViewer(command) || (isDownload(command) && !isSurelyLog(text))) return text;
+  if (isJson(text) || isViewer(command) || isLister(command) || (isDownload(command) && !isSurelyLog(text)))
+    return text;
   const lines = new Lines(text);
   const { all, messages } = lines;
   const length = lengthOf(messages);
@@ -40,8 +42,8 @@ export async function reduceTerminal({ command, output, exitCode }: Execution): 
 
   const { rule, chosen } = await chooseLines(command, messages, exitCode);
   const lists = LISTING_RULE.test(rule) && !RELAYS_LOG.test(command);
-  const table = isTable(lines) || (lists && !isLister(command) && hasColumns(all));
-  const listing = table || lists || isLister(command);
+  const table = isTable(lines) || (lists && hasColumns(all));
+  const listing = table || lists;
   if (listing && all.length <= HEAD.listing) return text;
 
   const keep = new Uint8Array(all.length);
@@ -49,6 +51,9 @@ export async function reduceTerminal({ command, output, exitCode }: Execution): 
   for (const index of chosen) keep[index] = 1;
   for (const index of wantedLines(lines, Boolean(exitCode) || listing)) keep[index] = 1;
   if (isPlanning(command)) for (const index of findActions(all)) keep[index] = 1;
+
+  const headsOf = headFinder(lines);
+  for (const index of [...keep.keys()].filter((at) => keep[at])) for (const head of headsOf(index)) keep[head] = 1;
 
   const kept = [...keep.keys()].filter((index) => keep[index] && !lines.repeats(index));
   const keptLength = lengthOf(kept.map((index) => messages[index] ?? ''));
