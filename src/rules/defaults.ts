@@ -1,4 +1,5 @@
-import type { PackDefinition, RuleDefinition, WrittenDefaults, WrittenPack } from './schema.ts';
+import type { PackDefinition, RuleDefinition, WrittenPack } from './schema.ts';
+import type { WrittenDefaults } from './schema-values.ts';
 import { spellOut } from './spelled-out.ts';
 
 type Settings = [path: string, value: unknown][];

@@ -58,6 +58,11 @@ export function parsePackFile(ruleFile: RuleFile, earlier: PackFile[]): PackFile
     }
     checkPaths(['rules', index, 'match', 'shape'], rule.match.shape?.flatMap(Object.keys), []);
   }
+  for (const [index, example] of pack.examples?.entries() ?? []) {
+    for (const level of ['safe', 'lean'] as const) {
+      checkPaths(['examples', index, level], [...(example[level]?.keeps ?? []), ...(example[level]?.cuts ?? [])], []);
+    }
+  }
   const digest = hash('sha256', JSON.stringify({ ...pack, examples: undefined }), 'base64url').slice(0, 8);
   return { file: ruleFile.file, layer: ruleFile.layer, definition: pack, digest };
 }

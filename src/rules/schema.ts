@@ -1,71 +1,6 @@
-import { domainToASCII } from 'node:url';
 import { z } from 'zod';
-import { parsePath } from '../prune/paths.ts';
-import { suggesting } from './yaml-file.ts';
-
-const strict = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
-  z.strictObject(shape, suggesting(Object.keys(shape)));
-
-/** A list, or a lone value for a list of one. */
-const many = <Value>(item: z.ZodType<Value>): z.ZodType<Value[]> =>
-  z.union([z.array(item), item.transform((value) => [value])]);
-
-const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const name = text.pipe(z.string().regex(/^[\w.-]+$/, 'use only letters, digits, dots, dashes and underscores'));
-const count = z
-  .union([z.int(), z.string().regex(/^\d+$/, 'write a whole number').transform(Number)])
-  .pipe(z.int().min(1, 'write 1 or more'));
-const word = <const Words extends string>(words: Words[]): z.ZodType<Words> =>
-  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words));
-
-function checkPath(path: string, context: z.RefinementCtx): void {
-  try {
-    if (/(?<!\\), /.test(path)) throw new Error('this is one path with a comma in it; put a list in [brackets]');
-    parsePath(path);
-  } catch (error) {
-    context.addIssue({ code: 'custom', message: (error as Error).message });
-  }
-}
-
-const path = text.superRefine(checkPath);
-const pathKey = z.string().superRefine(checkPath);
-
-/** Paths, where `prefix: [a, b]` stands for `prefix.a` and `prefix.b`. */
-const paths: z.ZodType<string[]> = z
-  .lazy(() => {
-    const group = z
-      .record(pathKey, paths)
-      .transform((groups) =>
-        Object.entries(groups).flatMap(([prefix, list]) => list.map((rest) => `${prefix}.${rest}`)),
-      );
-    return many(z.union([path.transform((one) => [one]), group])).transform((lists) => lists.flat());
-  })
-  .meta({ id: 'paths' });
-
-const host = z.string().transform((typed, context) => {
-  const [, domain = '', port = ''] = /^(\[[\da-f:.]+\]|[^\s/:,@]+?)\.?(:\d+)?$/i.exec(typed.trim()) ?? [];
-  const ascii = domainToASCII(domain);
-  if (ascii === '') {
-    const message = 'write one host, as in api.acme.test, "*.acme.test" or localhost:3000, with no scheme or path';
-    context.addIssue({ code: 'custom', message });
-  } else if (ascii.includes('*') && !/^([^*]+\.)?\*\.[^*]+$/.test(ascii)) {
-    const message = 'write one host with one *, for a whole label, as in "*.acme.test" or "api.*.acme.test"';
-    context.addIssue({ code: 'custom', message });
-  }
-  return `${ascii}${port}`;
-});
-
-const urlPath = z
-  .string()
-  .regex(/^[^?]*$/, 'leave the query out of a path; match it with `query`')
-  .refine((value) => !value.includes('://'), 'write only the path; the host belongs in `hosts`');
-
-const settingValues = z.record(pathKey, z.json());
-const namedDefaults = path.refine(
-  (text) => /<[\w-]+>$/.test(text),
-  'give the path its default, as in { locked: false }, or end it in the <name> of some defaults',
-);
-const defaults = many(z.union([settingValues, namedDefaults])).meta({ id: 'defaults' });
+import { exampleSchema } from './example-schema.ts';
+import { count, defaults, host, many, name, pathKey, paths, strict, text, urlPath, word } from './schema-values.ts';
 
 const match = strict({
   method: many(
@@ -85,7 +20,7 @@ const match = strict({
   declared: z
     .boolean()
     .optional()
-    .describe('With `shape`: it is a type that the document declares, so it holds even where nothing names the API'),
+    .describe('With `shape`: it is a type that the document declares, which every item of a list must do'),
   list: z.boolean().optional().describe('With `shape`: the document must also be a list at its root'),
 });
 
@@ -118,28 +53,10 @@ const rule = strict({
     .optional()
     .describe('Path of a string to the most characters to keep. A number alone is for every string'),
   extends: z.string().optional().describe('Also cut what an earlier rule cuts, named as pack/id'),
-  fallback: z.boolean().optional().describe('Also cut what the fallback cuts'),
+  fallback: z.boolean().optional().describe('Also cut nulls, and what is noise by a common convention'),
   raw: z.boolean().optional().describe('These are file contents: never touch them, even under a budget'),
   secret: z.boolean().optional().describe('These responses hold credentials: never write the original to disk'),
   disabled: z.boolean().optional().describe('Switches off the rule of this id from an earlier layer'),
-});
-
-const expectation = strict({
-  rule: z.string().optional().describe('The rule that must act, as pack/id, or the reason that none does'),
-  keeps: paths.default([]).describe('These must stay as they are'),
-  cuts: paths.default([]).describe('These must go'),
-});
-
-const example = strict({
-  about: text.optional(),
-  url: z.string().optional(),
-  method: z.string().toUpperCase().optional(),
-  tool: z.string().optional().describe('The name of the MCP tool that gave the response'),
-  command: z.string().optional().describe('The shell command that printed the response. It is never run'),
-  input: z.json().optional().describe("The tool's arguments, or the request's body"),
-  body: z.json().describe('The response: its data, or its JSON as text'),
-  safe: expectation.optional(),
-  lean: expectation.optional(),
 });
 
 const mcpClient = strict({
@@ -238,7 +155,7 @@ export const packSchema = strict({
     .record(z.string().regex(/^[\w-]+$/, 'use only letters, digits, dashes and underscores'), defaults)
     .optional()
     .describe("Named defaults, used in this file's dropDefault as <name> or PATH.<name>"),
-  examples: many(example)
+  examples: many(exampleSchema)
     .optional()
     .describe('Responses, with what must stay and go. `prunewire rules test` runs them'),
   mcpClients: many(mcpClient).default([]),
@@ -248,11 +165,9 @@ export const packSchema = strict({
 });
 
 export type WrittenPack = z.output<typeof packSchema>;
-export type WrittenDefaults = z.output<typeof defaults>;
 /** Once a file is read, its named defaults stand written out in its rules. */
 export type PackDefinition = Omit<WrittenPack, 'defaults' | 'rules'> & { rules: RuleDefinition[] };
 export type RuleDefinition = Omit<z.output<typeof rule>, 'dropDefault'> & { dropDefault?: Record<string, unknown> };
-export type Example = z.output<typeof example>;
 export type ClientDefinition = z.output<typeof client>;
 export type CommandDefinition = z.output<typeof command>;
 export type CredentialDefinition = z.output<typeof credential>;

@@ -1,54 +1,34 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { builtInExamples, faultsOf } from '../../src/app/examples.ts';
+import { Pruner } from '../../src/engine/pruner.ts';
 import { outcomeOf, rules } from '../support/built-in-rules.js';
-import { isSubset, withoutMarker } from '../support/documents.js';
 
-// fixtures/<pack>.json is a list of cases:
-//   { about, url?, method?, tool?, body, safe: { rule, keeps, cuts }, lean: { rule, keeps, cuts } }
-// `rule` is the rule that prunes the body, or the reason that none does. `keeps` and `cuts` are paths with `/` between
-// the keys, which look through arrays. `cuts` may be left out.
-
-const casesIn = (name) => JSON.parse(readFileSync(`fixtures/${name}`, 'utf8'));
-const FILES = readdirSync('fixtures').filter((name) => name.endsWith('.json'));
-const levelsOf = (each) => ['safe', 'lean'].filter((level) => each[level]);
-
-function valuesAt(value, keys) {
-  if (keys.length === 0) return [value];
-  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, keys));
-  return value && typeof value === 'object' && Object.hasOwn(value, keys[0])
-    ? valuesAt(value[keys[0]], keys.slice(1))
-    : [];
-}
+// fixtures/<pack>.json is a list of examples as a pack has them, but for its paths, which have `/` between their keys.
+const FILES = builtInExamples();
+const RULES = rules.packs.flatMap((pack) => pack.rules);
+const namesOf = (some) => some.map(({ name }) => name);
 
 describe('the built-in packs', () => {
-  it('have no rule that no fixture exercises', () => {
-    const used = FILES.flatMap(casesIn).flatMap((each) => levelsOf(each).map((level) => outcomeOf(each, level).rule));
-    const names = rules.packs.flatMap((pack) => pack.rules).map(({ name }) => name);
-    expect(names.filter((name) => !used.includes(name))).toEqual([]);
+  it('have no rule that no example exercises', () => {
+    const used = FILES.flatMap(({ examples }) => examples).flatMap((each) =>
+      ['safe', 'lean'].map((level) => each[level] && outcomeOf(each, level).rule),
+    );
+    expect(namesOf(RULES).filter((name) => !used.includes(name))).toEqual([rules.fallback.name]);
   });
 
   it('never remove an item, shorten a string or rename a key', () => {
-    const editing = rules.packs
-      .flatMap((pack) => pack.rules)
-      .filter(({ spec }) => spec.limit || spec.truncate || spec.rename);
-    expect(editing.map(({ name }) => name)).toEqual([]);
+    expect(namesOf(RULES.filter(({ spec }) => spec.limit || spec.truncate || spec.rename))).toEqual([]);
+  });
+
+  it('never guess', () => {
+    const guessing = RULES.filter(
+      ({ definition }) => definition.fallback || definition.extends === rules.fallback.name,
+    );
+    expect(namesOf(guessing)).toEqual([]);
   });
 });
 
-describe.each(FILES)('fixtures/%s', (name) => {
-  const runs = casesIn(name).flatMap((each) => levelsOf(each).map((level) => ({ ...each, level })));
-
-  it.each(runs)('$about, at $level', ({ body, level, ...expected }) => {
-    const result = outcomeOf({ ...expected, body }, level);
-    const { rule, keeps = [], cuts = [] } = expected[level];
-    expect(result.reason ?? result.rule).toBe(rule);
-
-    const output = result.body ? withoutMarker(JSON.parse(result.body)) : body;
-    expect(isSubset(output, body)).toBe(true);
-    for (const path of [...keeps, ...cuts]) {
-      const before = valuesAt(body, path.split('/'));
-      expect(before, `${path} is in the fixture`).not.toEqual([]);
-      expect(valuesAt(output, path.split('/')), path).toEqual(keeps.includes(path) ? before : []);
-    }
-  });
+describe.each(FILES)('the examples of $pack', ({ examples }) => {
+  const pruner = new Pruner({ rules: () => rules, workTimeout: 60_000 });
+  it.each(examples)('$about', async (example) => expect(await faultsOf(pruner, example)).toEqual([]));
 });

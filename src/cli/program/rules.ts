@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { define } from '../define.ts';
 
 export function defineRules(program: Command): void {
-  const rules = program.command('rules').description('List, check, explain and write rules');
+  const rules = program.command('rules').description('List, check, test, explain and write rules');
   const simple = (): Promise<typeof import('../commands/rules.ts')> => import('../commands/rules.ts');
   define(
     rules.command('list').description('List the packs in force').argument('[PACK]').option('--json', 'As JSON'),
@@ -21,6 +21,15 @@ export function defineRules(program: Command): void {
     ['rules'],
     ['prunewire rules check', 'prunewire rules check acme.yaml', 'prunewire rules check --openapi openapi.json acme'],
     async () => (await simple()).check,
+  );
+  define(
+    rules
+      .command('test')
+      .description('Run the examples of packs: what must stay in a response, and what must go')
+      .argument('[PACK...]', 'Names, files or folders (default: every pack in force)'),
+    ['rules'],
+    ['prunewire rules test', 'prunewire rules test acme.yaml'],
+    async () => (await import('../commands/test.ts')).test,
   );
   define(
     rules
