@@ -28,10 +28,12 @@ describe.concurrent('rules learn', () => {
     const { stdout } = await learn();
     const [noise, orders] = parse(stdout).rules;
     expect(noise.drop).toEqual(['items.avatar_url']);
-    expect([orders.match.path, orders.keep[0]]).toEqual(['/v1/shops/:id/orders', 'items.note']);
-    expect(stdout).not.toMatch(/hush|secret|dev@/);
+    expect([orders.match.path, orders.drop]).toEqual(['/v1/shops/:id/orders', ['items.avatar_url']]);
+    expect(/^ +# (\S+), /m.exec(stdout)[1]).toBe('items.note');
+    expect(stdout).not.toMatch(/hush|secret|dev@|word|a\.test/);
 
     expect([(await learn('--save')).code, (await learn('--save')).code]).toEqual([0, 0]);
+    expect((await prunewire(['rules', 'test', 'acme'], { env })).stdout).toMatch(/1 example of yours.*none failed/);
     const pruned = await prunewire(['prune', '--url', 'api.acme.test/v1/shops/7/orders'], { env, input: sample });
     expect(JSON.parse(pruned.stdout)).toEqual({
       ...JSON.parse(sample, (key, value) => (key === 'avatar_url' ? undefined : value)),
@@ -103,12 +105,12 @@ describe.concurrent('rules learn', () => {
           expect(drafted.body).toBe(without.body);
         }
       }
-      const edited = [folderWith({ 'draft.yaml': stdout.replace(/- title.*/, '') })];
+      const edited = [folderWith({ 'draft.yaml': stdout.replace('# title,', 'title,') })];
       expect((await prune(issues, { url, rules: edited })).body).not.toMatch(/Leak|avatar_url/);
     },
   );
 
-  it('cuts only links at safe, and nulls too at lean', async () => {
+  it('cuts only links at safe, and other noise too at lean', async () => {
     const url = 'https://api.acme.test/v1/themes';
     const theme = { id: 1, text_css_class: 'wide', logo: 'https://a.test/a/long/way/to/the/logo.png', owner: null };
     const input = JSON.stringify([{ ...theme, search: 'https://a.test/find{?q}' }, theme]);
@@ -116,7 +118,30 @@ describe.concurrent('rules learn', () => {
     const keysAt = async (level) => Object.keys(JSON.parse((await prune(input, { url, level, rules })).body)[0]);
     expect(await keysAt('safe')).toEqual(expect.arrayContaining(['id', 'text_css_class', 'owner']));
     expect((await keysAt('safe')).join()).not.toMatch(/logo|search/);
-    expect((await keysAt('lean')).join()).not.toMatch(/owner|css/);
+    expect((await keysAt('lean')).join()).not.toMatch(/logo|search|css/);
+  });
+
+  const each = (keys, value) => Object.fromEntries(keys.map((key) => [key, value]));
+  const user = { seats: 1, avatar_url: `https://a.test/${'a'.repeat(60)}.png` };
+  it.each([
+    ['ids', ['usr_a7Kq', 'usr_Zp2m', 'usr_9xTe'], ['usr_a7Kq', 'usr_Lm4w', 'usr_c8Rd'], user],
+    ['names', ['ines', 'kofi'], ['ines', 'mara', 'tuan'], user],
+    ['one name', ['ines'], ['mara', 'tuan'], user],
+    ['codes', ['eur', 'gbp', 'jpy'], ['eur', 'chf', 'sek', 'nok'], 0.9],
+    ['dates', ['Jan-01', 'Jan-02'], ['Feb-01', 'Feb-02'], { n: 1 }],
+  ])('does not take %s that key a map for fields', async (_, sampled, later, value) => {
+    const url = 'https://api.acme.test/v1/report';
+    const input = JSON.stringify({ ok: true, by: each(sampled, value) });
+    const { stdout } = await prunewire(['rules', 'learn', '--url', url], { input });
+    expect(sampled.filter((key) => new RegExp(`\\b${key}\\b`).test(stdout))).toEqual([]);
+    const rules = [folderWith({ 'a.yaml': stdout })];
+    expect((await prunewire(['rules', 'test', ...rules])).code).toBe(0);
+    const { body } = await prune(JSON.stringify({ ok: true, by: each(later, value), more: 1 }, null, 2), {
+      url,
+      rules,
+    });
+    const { _pruned, ...left } = JSON.parse(body);
+    expect(left).toEqual({ ok: true, by: each(later, value === user ? { seats: 1 } : value), more: 1 });
   });
 
   it("adds to the user's pack for the host, once", async () => {
@@ -181,7 +206,7 @@ it.each([
   ['an empty list', 'hosts: a.test # note\nrules: []\n', undefined, ['b']],
   ['no rules, and another host', '# note\nhosts: a.test\n', 'b.test', ['b']],
 ])('adds rules to a pack with %s', (_, text, host, ids) => {
-  const added = withRules(text, ['# new', '- id: b', '  drop: x'], host);
+  const added = withRules(text, { rules: ['# new', '- id: b', '  drop: x'] }, host);
   const { hosts, rules } = parse(added);
   expect([[hosts].flat(), rules.map(({ id }) => id)]).toEqual([['a.test', ...(host ? [host] : [])], ids]);
   expect(added).toMatch(/# note.*# new/s);

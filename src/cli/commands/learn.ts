@@ -80,7 +80,7 @@ function learnInto(file: string, text: string, earlier: PackFile[], samples: Sam
     throw new UsageError(`${file} has a credential, which would then be sent to ${host} too. Use --name or --out.`);
   }
   const rulesWith = (pack: string): RuleSet => new RuleSet([...earlier, parse(file, pack, earlier) as PackFile]);
-  const without = rulesWith(withRules(text, [], host));
+  const without = rulesWith(withRules(text, {}, host));
   const pack = without.packs.find((each) => each.name === name);
   const options = {
     countTokens,
@@ -132,5 +132,5 @@ export async function learn({ settings, home, flags, args }: Invocation<Flags>):
   if (draft === before) return void warn(`there is nothing to add to ${file}.`);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, draft);
-  warn(`${isPack ? 'added to' : 'wrote'} ${file}. Delete the fields that you do not need from its keep lists.`);
+  warn(`${isPack ? 'added to' : 'wrote'} ${file}. Take the # from each field that you do not need.`);
 }

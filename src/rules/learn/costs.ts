@@ -1,69 +1,79 @@
 import { cutsOf } from '../../prune/cuts.ts';
-import { looksLikeData } from '../../prune/data-map.ts';
-import { type Field, fieldsOf, textOf } from '../../prune/fields.ts';
+import { textOf } from '../../prune/fields.ts';
+import { Finder } from '../../prune/finder.ts';
 import { escapeKey } from '../../prune/paths.ts';
 import { Plan, type PlanSpec } from '../../prune/plan.ts';
-import { type Scanned, scan } from '../../prune/scanner.ts';
+import { type Scanned, type Span, scan } from '../../prune/scanner.ts';
+import { ENTRIES, type Outline } from './outline.ts';
 
 /** A field that a draft names, and what it costs in the samples. */
 export interface Cost {
   path: string;
   tokens: number;
-  /** The fallback cuts it wherever it has a value. */
+  /** The fallback cuts it wherever it has a value, or it holds only link templates. */
   noise: boolean;
-  /** It holds only links: noisy ones, or templates. No script filters, counts or sorts by those. */
+  /** It is noise, and holds only links. No script filters, counts or sorts by those. */
   safe: boolean;
 }
 
-/** A draft names fields down to this depth, and takes an object with more keys than this for a map of data. */
-const DEPTH = 4;
-const KEYS = 150;
-
-/** The fields that a keep list would name: none lies inside another, and no key of a map of data is spelled out. */
-function leavesOf(fields: Field[], isNoise: (field: Field) => boolean): Field[] {
-  const children = new Map<string, Field[]>();
-  for (const field of fields) {
-    const parent = JSON.stringify(field.keys.slice(0, -1));
-    if (field.keys.length <= DEPTH && !children.get(parent)?.push(field)) children.set(parent, [field]);
-  }
-  const below = (keys: string[]): Field[] | undefined => {
-    const inner = children.get(JSON.stringify(keys)) ?? [];
-    const data = inner.filter((field) => looksLikeData(field.keys.at(-1) as string)).length;
-    const userFilled = /^(metadata|annotations)$/.test(keys.at(-1) ?? '');
-    if (inner.length === 0 || data * 2 > inner.length || userFilled || (keys.length > 0 && inner.length > KEYS))
-      return undefined;
-    return inner.flatMap((field) => (isNoise(field) ? undefined : below(field.keys)) ?? field);
-  };
-  return below([]) ?? [];
+interface Field {
+  path: string;
+  inner: Field[];
+  members: Span[];
 }
 
-function leafValues(value: unknown): unknown[] {
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(leafValues) : [value];
+/** A map's entries have no name, so only the fields inside them are listed. */
+function fieldsIn({ fields }: Outline, prefix: string): Field[] {
+  return [...fields].flatMap(([key, outline]) => {
+    const path = prefix + (key === ENTRIES ? key : escapeKey(key));
+    const inner = fieldsIn(outline, `${path}.`);
+    return key === ENTRIES ? inner : [{ path, inner, members: [] }];
+  });
 }
+
+const withInner = (field: Field): Field[] => [field, ...field.inner.flatMap(withInner)];
 
 const LINK = /^https?:\/\/\S+$/;
 /** An expression that adds a path or a query (RFC 6570). A plain `{name}` may be a setting that someone typed. */
 const TEMPLATE = /^https?:\/\/[^\s{]+\{[/?]\S+$/;
 
-/** The fields of some documents, costliest first. The drops of `noise` tell what is noise. */
-export function costsOf(bytes: Buffer, noise: PlanSpec, countTokens: (text: string) => number): Cost[] {
-  const { drop, dropLinks, except, shapes, ignoreCase } = noise;
+function leafValues(value: unknown): unknown[] {
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(leafValues) : [value];
+}
+
+/** The outline's fields, costliest first, and none inside another. The drops of `known` tell what is noise. */
+export function costsOf(
+  bytes: Buffer,
+  outline: Outline,
+  known: PlanSpec,
+  countTokens: (text: string) => number,
+): Cost[] {
+  const { drop, dropLinks, except, shapes, ignoreCase } = known;
   const cuts = cutsOf(bytes, new Plan({ drop, dropLinks, except, shapes, ignoreCase })) as Map<number, number>;
-  const isNoise = ({ members }: Field): boolean =>
-    members.some(({ keyStart }) => cuts.has(keyStart)) &&
-    members.every(({ keyStart, start, end }) => cuts.has(keyStart) || bytes.toString('latin1', start, end) === 'null');
-  const holdsOnly = (pattern: RegExp, { members }: Field): boolean => {
-    const values = members.flatMap(({ start, end }) => leafValues(JSON.parse(bytes.toString('utf8', start, end))));
-    const given = values.filter((value) => value !== null);
-    return given.length > 0 && given.every((value) => typeof value === 'string' && pattern.test(value));
+  const outermost = fieldsIn(outline, '');
+  const all = outermost.flatMap(withInner);
+  new Finder(all.map(({ path }) => path)).find(bytes, (at, span) => {
+    if (span.keyStart >= 0) all[at]?.members.push(span);
+  });
+
+  const givenOf = ({ members }: Field): Span[] =>
+    members.filter(({ start, end }) => bytes.toString('latin1', start, end) !== 'null');
+  const isCut = (field: Field): boolean =>
+    givenOf(field).length > 0 && givenOf(field).every(({ keyStart }) => cuts.has(keyStart));
+  const holdsOnly = (pattern: RegExp, field: Field): boolean => {
+    const values = givenOf(field).flatMap(({ start, end }) =>
+      leafValues(JSON.parse(bytes.toString('utf8', start, end))),
+    );
+    return values.length > 0 && values.every((value) => typeof value === 'string' && pattern.test(value));
   };
-  return leavesOf(fieldsOf(bytes, ({ depth }) => depth <= DEPTH * 4) as Field[], isNoise)
-    .map((field) => ({
-      path: field.keys.map(escapeKey).join('.'),
-      tokens: countTokens(textOf(bytes, field.members)),
-      noise: isNoise(field),
-      safe: holdsOnly(isNoise(field) ? LINK : TEMPLATE, field),
-    }))
+  const listed = (field: Field): Field[] =>
+    field.inner.length === 0 || isCut(field) ? [field] : field.inner.flatMap(listed);
+  return outermost
+    .flatMap(listed)
+    .map((field) => {
+      const safe = holdsOnly(isCut(field) ? LINK : TEMPLATE, field);
+      return { path: field.path, tokens: countTokens(textOf(bytes, field.members)), noise: safe || isCut(field), safe };
+    })
     .sort((a, b) => b.tokens - a.tokens);
 }
 

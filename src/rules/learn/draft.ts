@@ -1,7 +1,9 @@
 import { isIP } from 'node:net';
-import { FALLBACK_RULE, type Rule } from '../packs.ts';
+import type { Rule } from '../packs.ts';
 import { segmentsOf } from '../route.ts';
+import type { Additions } from './add-rules.ts';
 import { type Cost, costsOf, leftBy } from './costs.ts';
+import { type Outline, outlineOf, skeletonOf } from './outline.ts';
 import type { Sample } from './samples.ts';
 
 /** The samples of one route, and the rules that act on them without the draft. */
@@ -20,33 +22,53 @@ export interface DraftOptions {
   taken: string[];
 }
 
-/** Keys come from the upstream, so anything but a plain word is quoted and escaped. */
-function scalar(text: string): string {
-  if (/^[a-z_/][\w./:-]*$/i.test(text) && !/:$|^(true|false|null)$/i.test(text)) return text;
-  return JSON.stringify(text).replace(
+/** JSON that YAML reads as it is. */
+function json(value: unknown): string {
+  return JSON.stringify(value).replace(
     /[\x7f-\x9f\u2028\u2029\ufeff\ufffd]/g,
     (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
 
+/** Keys come from the upstream, so anything but a plain word is quoted and escaped. */
+const scalar = (text: string): string =>
+  /^[a-z_/][\w./:-]*$/i.test(text) && !/:$|^(true|false|null)$/i.test(text) ? text : json(text);
+
 const tokensOf = (costs: Cost[]): number => costs.reduce((sum, { tokens }) => sum + tokens, 0);
 
-function listLines(costs: Cost[], total: number, line: (cost: Cost) => string): string[] {
+/** A list in brackets, which may be empty. A field that is not noise is there as a comment, ready to be cut too. */
+function dropLines(costs: Cost[], total: number): string[] {
+  const line = ({ noise, path }: Cost): string => `${noise ? '' : '# '}${scalar(path)},`;
   const width = Math.min(
     60,
     costs.reduce((most, cost) => Math.max(most, line(cost).length), 0),
   );
-  return costs.map((cost) => {
+  const lines = costs.map((cost) => {
     const share = `${Math.round((100 * cost.tokens) / total)}%`;
-    return `    ${line(cost).padEnd(width)}  # ${cost.tokens.toLocaleString('en')} tokens, ${share}${cost.noise ? ', noise' : ''}`;
+    return `    ${line(cost).padEnd(width)}  # ${cost.tokens.toLocaleString('en')} tokens, ${share}`;
   });
+  return ['  drop: [', ...lines, '    ]'];
 }
 
-const bytesOf = ({ samples }: SampledEndpoint): Buffer => Buffer.from(samples.map(({ body }) => body).join('\n'));
+/** An endpoint, with the fields that its samples have once the rule that knows them has acted. */
+interface Surveyed extends SampledEndpoint {
+  outline: Outline;
+  costs: Cost[];
+}
+
+function survey(endpoint: SampledEndpoint, { fallback, countTokens }: DraftOptions): Surveyed {
+  const { dropNull, dropEmpty, dropLinks, dropDefault, ...always } = endpoint.lean?.spec ?? {};
+  const bodies = endpoint.samples.map(({ body }) => leftBy(body, always));
+  const outline = outlineOf(bodies);
+  // Whoever wrote a rule that acts already knew which links are needed.
+  const known = endpoint.lean ? {} : (fallback?.spec ?? {});
+  const costs = costsOf(Buffer.from(bodies.join('\n')), outline, known, countTokens);
+  return { ...endpoint, outline, costs: endpoint.lean ? costs.map((cost) => ({ ...cost, noise: false })) : costs };
+}
 
 /** One `safe` rule for all these endpoints, if there is anything to cut. */
-function safeRule(endpoints: SampledEndpoint[], newId: (wanted: string) => string, options: DraftOptions): string[] {
-  const costs = endpoints.flatMap((each) => costsOf(bytesOf(each), options.fallback?.spec ?? {}, options.countTokens));
+function safeRule(endpoints: Surveyed[], newId: (wanted: string) => string): string[] {
+  const costs = endpoints.flatMap((each) => each.costs);
   const needed = new Set(costs.filter(({ safe }) => !safe).map(({ path }) => path));
   const byPath = new Map<string, Cost>();
   for (const cost of costs.filter(({ path }) => !needed.has(path))) {
@@ -59,40 +81,46 @@ function safeRule(endpoints: SampledEndpoint[], newId: (wanted: string) => strin
     '# Level safe. Drop only what no script filters, counts or sorts by, such as links and pictures.',
     `- id: ${newId('noise')}`,
     `  match: { path: [${endpoints.map(({ route }) => JSON.stringify(route)).join(', ')}] }`,
-    '  drop:',
-    ...listLines(drops, tokensOf(costs), ({ path }) => `- ${scalar(path)}`),
+    ...dropLines(drops, tokensOf(costs)),
   ];
 }
 
-/** The fields for a keep list. Where a rule knows the response, they are those that it may leave. */
-function leanCosts(endpoint: SampledEndpoint, { fallback, countTokens }: DraftOptions): Cost[] {
-  const { lean } = endpoint;
-  if (!lean || lean.name === FALLBACK_RULE) return costsOf(bytesOf(endpoint), fallback?.spec ?? {}, countTokens);
-  const { dropNull, dropEmpty, dropLinks, ...always } = lean.spec;
-  return costsOf(leftBy(bytesOf(endpoint), always), {}, countTokens);
-}
-
-function leanRule({ route, lean }: SampledEndpoint, costs: Cost[], newId: (wanted: string) => string): string[] {
+function leanRule({ route, lean, costs }: Surveyed, newId: (wanted: string) => string): string[] {
   const noun = segmentsOf(route).findLast((segment) => /^[a-z][\w.-]*$/i.test(segment)) ?? 'root';
-  const base = lean?.name === FALLBACK_RULE ? undefined : lean;
   return [
     '',
-    '# Level lean. Delete the fields that your agent does not need, and add any that the samples lacked.',
+    '# Level lean. Take the # from each field that your agent does not need. Any field that is not listed stays.',
     `- id: ${scalar(newId(route.endsWith('/:id') ? `${noun}-item` : noun))}`,
     '  level: lean',
     `  match: { path: ${JSON.stringify(route)} }`,
-    ...(base ? [`  extends: ${scalar(base.name)} # it knows these responses, and what it cuts is not listed`] : []),
-    ...(base?.level === 'lean' ? [] : ['  fallback: true # also cut nulls, and noise by convention']),
-    '  keep:',
-    ...listLines(costs, tokensOf(costs), (cost) => `${cost.noise ? '# ' : ''}- ${scalar(cost.path)}`),
+    ...(lean ? [`  extends: ${scalar(lean.name)} # it knows these responses, and what it cuts is not listed`] : []),
+    ...dropLines(costs, tokensOf(costs)),
+  ];
+}
+
+const IDENTIFYING = /(?:^|\.)(?:id|name|title|state|status)$/i;
+
+function example({ route, samples: [sample], outline, costs }: Surveyed): string[] {
+  const paths = (some: Cost[]): string => some.map(({ path }) => scalar(path)).join(', ');
+  const needed = costs.filter(({ noise }) => !noise);
+  const identifying = needed.filter(({ path }) => IDENTIFYING.test(path));
+  return [
+    '',
+    '# The fields of the samples, with none of their values. Check it with: prunewire rules test',
+    `- url: ${scalar(sample?.target.origin + route.replaceAll(':id', '1'))}`,
+    `  body: ${json(skeletonOf(outline))}`,
+    '  lean:',
+    `    keeps: [${paths(identifying.length > 0 ? identifying : needed.slice(-1))}]`,
+    `    cuts: [${paths(costs.filter(({ noise }) => noise))}]`,
   ];
 }
 
 /**
- * The lines of a commented list of rules. A request gets one rule, so each builds on the one that it takes the place
- * of. None is host-wide, which would keep the rules that go by shape, and the fallback, from every other endpoint.
+ * The lines of a commented list of rules, and of their examples. The rules only drop, so a field or a key that the
+ * samples lacked is never cut. A request gets one rule, so each builds on the one that it takes the place of. None is
+ * host-wide, which would keep the rules that go by shape from every other endpoint.
  */
-export function draftRules(sampled: SampledEndpoint[], options: DraftOptions): string[] {
+export function draftRules(sampled: SampledEndpoint[], options: DraftOptions): Additions {
   const ids = new Set(options.taken);
   const newId = (wanted: string): string => {
     let id = wanted;
@@ -101,16 +129,12 @@ export function draftRules(sampled: SampledEndpoint[], options: DraftOptions): s
     return id;
   };
   const endpoints = sampled
-    .map((endpoint) => ({ endpoint, costs: leanCosts(endpoint, options) }))
+    .map((endpoint) => survey(endpoint, options))
     .filter(({ costs }) => costs.some(({ noise }) => !noise))
     .sort((a, b) => tokensOf(b.costs) - tokensOf(a.costs));
-  // Whoever wrote a `safe` rule that acts already knew which links are needed.
-  const unruled = endpoints.map(({ endpoint }) => endpoint).filter(({ safe }) => !safe);
-  const lines = [
-    ...safeRule(unruled, newId, options),
-    ...endpoints.flatMap(({ endpoint, costs }) => leanRule(endpoint, costs, newId)),
-  ];
-  return lines.slice(1);
+  const unruled = endpoints.filter(({ safe, lean }) => !safe && !lean);
+  const rules = [...safeRule(unruled, newId), ...endpoints.flatMap((endpoint) => leanRule(endpoint, newId))];
+  return { rules: rules.slice(1), examples: endpoints.flatMap(example).slice(1) };
 }
 
 export const packNameFor = (host: string): string => (isIP(host) ? 'local' : (host.split('.').at(-2) ?? host));

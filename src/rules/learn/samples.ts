@@ -21,14 +21,18 @@ const entrySchema = z.object({
   }),
 });
 
-const HAR = new ShapeIndex([[{ 'log.entries': ['*'], 'log.version': ['*'] }, { 'log.entries.request.url': ['*'] }]]);
+const HAR = new ShapeIndex([
+  { signatures: [{ 'log.entries': ['*'], 'log.version': ['*'] }, { 'log.entries.request.url': ['*'] }] },
+]);
 
 const OPENAPI = new ShapeIndex([
-  [
-    { openapi: ['3*'], paths: ['*'] },
-    { openapi: ['3*'], info: ['*'] },
-    { swagger: ['2*'], paths: ['*'] },
-  ],
+  {
+    signatures: [
+      { openapi: ['3*'], paths: ['*'] },
+      { openapi: ['3*'], info: ['*'] },
+      { swagger: ['2*'], paths: ['*'] },
+    ],
+  },
 ]);
 const OPENAPI_YAML = /^\ufeff?["']?(?:openapi|swagger)["']?: /m;
 
