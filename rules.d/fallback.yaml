@@ -1,9 +1,8 @@
-# Serves `lean` for APIs that have no pack. It cuts what is empty, and what is noise by a convention that is common
-# among APIs. Everything else stays, and so do `false` and `0`. No object is narrowed, because a key such as `owner` may
-# hold the very thing that was asked for. At `dense`, folding says a repeated object or link once.
+# What a user's rule cuts by saying `fallback: true`, and what `rules learn` takes for noise: what is empty, and what is
+# noise by a convention that is common among APIs. That is a guess, so no built-in rule uses it. Everything else stays,
+# and so do `false` and `0`. No object is narrowed, because a key such as `owner` may hold the very thing that was asked for.
 version: 1
 name: fallback
-fieldParams: [columns, attributes, projection, _fields, opt_fields]
 
 shapes:
   # Cut always.

@@ -1,5 +1,6 @@
 // The policy: turns what is known of a document and its reader into a choice. Every way in comes through here.
 import { askedFieldsOf } from '../rules/asked-fields.ts';
+import { cutsHard } from '../rules/packs.ts';
 import { cutsAnything } from '../rules/rule.ts';
 import type { Match, RuleSet } from '../rules/rule-set.ts';
 import type { Level, Reader, Source } from './engine.ts';
@@ -22,6 +23,8 @@ export interface Choice {
   attempts: Attempt[];
   /** Why no pack's rule will cut it, if that is known already. A `client` then gets the document whole. */
   reason?: Reason | undefined;
+  /** If no rule suits it and it does not fold, it is minified. */
+  minifies: boolean;
   /** For a document that is still over the reader's budget: the attempts to try then, before it is shortened. */
   budgetAttempts?: Attempt[] | undefined;
   /** The request or the host's pack says to prune even a response that has `Cache-Control: no-transform`. */
@@ -34,7 +37,7 @@ const ONLY_FOLDED: (Reason | undefined)[] = ['picked', 'graphql'];
 const namedBy = (rules: RuleSet, { target, method = 'GET', tool }: Source, level: Level): Match[] =>
   target ? rules.matchUrl(target, method, level) : tool ? rules.matchTool(tool, level) : [];
 
-/** The rules to try, best first: those of the URL or the tool or, failing any, those that go by shape and the fallback. */
+/** The rules to try, best first: those of the URL or the tool or, failing any, those that go by shape. */
 export function matchesFor(
   rules: RuleSet,
   source: Source,
@@ -42,19 +45,20 @@ export function matchesFor(
   named = namedBy(rules, source, level),
 ): Match[] {
   if (named.some(({ by }) => by !== 'shape')) return named;
-  return named.length > 0 ? [...named, ...rules.matchUnknown(level)] : rules.matchUnknown(level);
+  const { target, tool, client, command } = source;
+  return rules.matchShapes({ target, tool, command: client ?? command }, level);
 }
 
-/** Every document that has no URL gets the same long list of attempts, so that list is made once. */
-const unknownAttempts = new WeakMap<Match[], Attempt[]>();
+/** Most calls that no rule knows get the same long list of attempts, so that list is made once. */
+const madeAttempts = new WeakMap<Match[], Attempt[]>();
 
 function attemptsFor(rules: RuleSet, source: Source, level: Level, named: Match[] | undefined): Attempt[] {
   const matches = matchesFor(rules, source, level, named);
-  const askedOf = askedFieldsOf(source.target?.path ?? '', source.requestBody);
-  const make = (): Attempt[] => matches.map((match) => attemptOf(match, level, askedOf?.(match.rule.pack)));
-  if (source.target || askedOf || matches !== rules.matchUnknown(level)) return make();
-  if (!unknownAttempts.has(matches)) unknownAttempts.set(matches, make());
-  return unknownAttempts.get(matches) as Attempt[];
+  const askedOf = askedFieldsOf(source.target?.path ?? '', source.requestBody, source.input);
+  const make = (): Attempt[] => matches.map((match) => attemptOf(match, askedOf?.(match.rule.pack)));
+  if (askedOf || matches.some(({ by }) => by !== 'shape')) return make();
+  if (!madeAttempts.has(matches)) madeAttempts.set(matches, make());
+  return madeAttempts.get(matches) as Attempt[];
 }
 
 /** Puts the reader's own rules before the packs', and its renames into all of them. */
@@ -101,11 +105,11 @@ export function choose(
   // An error is read whole, whichever fields the call asked for.
   const whole = level === 'off' || source.failed || (response?.status ?? 200) >= 300;
 
+  const reshapes = !exemption || (kind !== 'client' && ONLY_FOLDED.includes(exemption));
   const attemptsAt = (at: Level): Attempt[] => {
     if (whole) return [];
     const attempts = withOwn(exemption ? [] : attemptsFor(rules, source, at, at === level ? named : undefined), reader);
-    const folds = !exemption || attempts.length > 0 || (kind !== 'client' && ONLY_FOLDED.includes(exemption));
-    return at === 'dense' && folds ? [...attempts, FOLD_ALONE] : attempts;
+    return at === 'dense' && (reshapes || attempts.length > 0) ? [...attempts, FOLD_ALONE] : attempts;
   };
   const attempts = attemptsAt(level);
   // What must stay whole is left to an agent that saves it. Any other model's software would reject it.
@@ -120,6 +124,7 @@ export function choose(
     fileRule: file && named[0]?.rule.definition.raw ? named[0].rule.name : undefined,
     attempts,
     reason: exemption ?? idleReason(attempts, budgeted || attempts.at(-1) === FOLD_ALONE),
+    minifies: cutsHard(level) && reshapes && !whole && !reader.rules?.length,
     ignoreNoTransform,
   };
   if (!budgeted) return choice;

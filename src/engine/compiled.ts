@@ -37,5 +37,5 @@ export const planOf = ({ revision, spec }: Attempt): Plan => cached(plans, revis
 /** The index whose shapes are those of these attempts, in their order. */
 export function shapeIndexOf(attempts: Attempt[]): ShapeIndex {
   const key = attempts.map(({ shape }) => shape?.revision).join();
-  return cached(indexes, key, () => new ShapeIndex(attempts.map(({ shape }) => shape?.signatures ?? [])));
+  return cached(indexes, key, () => new ShapeIndex(attempts.map(({ shape }) => shape ?? { signatures: [] })));
 }

@@ -10,7 +10,8 @@ import type { Choice } from './choose.ts';
 import { planOf, shapeIndexOf } from './compiled.ts';
 import type { Outcome, Reader } from './engine.ts';
 import { describeLosses, markerLine } from './marker.ts';
-import type { Attempt } from './policy/attempts.ts';
+import { minified } from './minified.ts';
+import { type Attempt, FOLD_ALONE } from './policy/attempts.ts';
 
 /** Tells whether a body has at most this many tokens. */
 export type TokenCheck = (body: Buffer, tokens: number) => boolean;
@@ -84,7 +85,9 @@ function tryInTurn(
  */
 export function pruneJson(bytes: Buffer, choice: Choice, recovery: string, fitsTokens?: TokenCheck): Outcome {
   const { attempts, budgetAttempts } = choice;
-  const plain = tryInTurn(bytes, attempts, choice, { recovery });
+  const tried = tryInTurn(bytes, attempts, choice, { recovery });
+  const unruled = tried.kind === 'skipped' && (tried.rule === undefined || tried.rule === FOLD_ALONE.rule);
+  const plain = (unruled && choice.minifies && minified(bytes, choice.reader.level, recovery)) || tried;
   const { budget } = choice.reader;
   if (!budget || !budgetAttempts) return plain;
   const fits = (body: Buffer, aside?: string): boolean => {

@@ -4,7 +4,7 @@ import { pathnameOf } from '../http/target.ts';
 import { escapeKey, matchesGlob, parsePath } from '../prune/paths.ts';
 import type { PlanSpec } from '../prune/plan.ts';
 import type { Pack } from './packs.ts';
-import { MAX_REQUEST_BODY, type Parameter, parametersOf } from './parameters.ts';
+import { argumentsIn, MAX_REQUEST_BODY, type Parameter, parametersOf } from './parameters.ts';
 import { keysInClauses, keysInValue, pathsOfSortKey } from './sort-keys.ts';
 import { spellOut } from './spelled-out.ts';
 
@@ -17,15 +17,21 @@ export interface AskedFields {
   revision: string;
 }
 
-const FIELD_PARAM = /^\$?(?:fields|properties|expand|select)$/i;
+const FIELD_PARAM =
+  /^\$?(?:expand|select|includes?|embed|projection\w*|[\w-]*(?:field|propert(?:y|ie)|column|attribute)s?(?:[-_]?(?:names?|ids?|list|mask|to[-_]?\w+))?)$/i;
+/** A switch for one field, such as `include_reactions`. */
+const FIELD_SWITCH = /^(?:include|with)(?:[-_]|(?=[A-Z]))(\w+)$/;
 const SORT_PARAM = /^\$?(?:sorts?|order(?:ing)?)(?:[-_]?(?:by|key|field|column)s?)?$/i;
 
 /** A query that has none of this need not be parsed, unless a pack has parameters of its own. */
-const MAY_ASK = /extensions|fields|properties|expand|select|sort|order|query=|%/i;
+const MAY_ASK =
+  /extensions|field|propert|column|attribute|projection|expand|embed|include|with|select|sort|order|query=|%/i;
 
 /** How a GraphQL query opens. A JSON filter opens with `{"`, and a PromQL selector with `{name=`. */
 const GRAPHQL = /^\s*(?:(?:query|fragment)\b[^{]*)?\{\s*\w+\b\s*[\w({:},]/;
-const SELECT = /^\s*select\s(.*?)\sfrom\s/is;
+/** How a statement of SQL opens, and then each list of columns in it. */
+const SQL = /^[\s(]*(?:select|with|insert|update|delete|--|\/\*)/i;
+const COLUMNS = /\b(?:select|returning)\b(.*?)(?:\sfrom\s|$)/gis;
 
 /** A request that names more than this is taken to ask for everything, which bounds the cost of its plan. */
 const MAX_FIELDS = 1000;
@@ -49,6 +55,21 @@ function fieldsIn(value: unknown): string[] {
     .filter((field) => field !== '' && !field.startsWith('-'));
 }
 
+/** A column's name may be quoted, and then hold spaces. */
+function columnsIn(statement: string): string[] {
+  return [...statement.matchAll(COLUMNS)].flatMap(([, list = '']) => [
+    ...fieldsIn(list.replace(/["'`]/g, ' ')),
+    ...[...list.matchAll(/"([^"]+)"|`([^`]+)`|\[([^[\]]+)\]/g)].map(([, a, b, c]) => (a ?? b ?? c) as string),
+  ]);
+}
+
+/** The field that a switch turns on, in both of the usual spellings. */
+function fieldsSwitchedOn(name: string, value: unknown): string[] {
+  const field = FIELD_SWITCH.exec(name)?.[1]?.replace(/^./, (letter) => letter.toLowerCase());
+  if (!field || !/^(?:true|1|yes)$/i.test(String(value))) return [];
+  return [field, field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
+}
+
 /**
  * APIs differ in where a field's name is rooted, so it is spared at any depth. Of `a.b` or `a/b` the field is `b`, or
  * a key that holds the dot itself. Of `a(b,c)` it is all of `a`. `*` and `*all` are everything.
@@ -70,18 +91,18 @@ function readParameters(parameters: Parameter[], pack: Pack | undefined): AskedF
   const sortLists: string[][] = [];
   for (const [name, value] of parameters) {
     const [bare = '', inner] = name.includes('[') ? name.split(/[[\]]/, 2) : [name];
-    if (FIELD_PARAM.test(bare) || pack?.fieldParams.includes(bare)) {
-      fieldLists.push(fieldsIn(value));
-    } else if (SORT_PARAM.test(bare) || pack?.sortParams.includes(bare)) {
+    if (name.length > MAX_NAME_LENGTH) continue;
+    if (typeof value !== 'object') fieldLists.push(fieldsSwitchedOn(bare, value));
+    if (SORT_PARAM.test(bare) || pack?.sortParams.includes(bare)) {
       sortLists.push(keysInValue(inner ? { [inner]: value } : value));
+    } else if (FIELD_PARAM.test(bare) || pack?.fieldParams.includes(bare)) {
+      fieldLists.push(fieldsIn(value));
     } else if (typeof value === 'string') {
       if (carriesGraphql(name, value)) return EVERYTHING;
-      if (!/select|order|sort/i.test(value)) continue;
-      fieldLists.push(fieldsIn(SELECT.exec(value)?.[1]));
-      sortLists.push(keysInClauses(value));
+      if (SQL.test(value)) fieldLists.push(columnsIn(value));
+      if (/order|sort/i.test(value)) sortLists.push(keysInClauses(value));
     }
   }
-  if (fieldLists.length + sortLists.length === 0) return undefined;
   const names = [fieldLists, sortLists].map((lists) => [...new Set(lists.flat())]);
   return names.some((list) => list.length > 0)
     ? resolverOf(pack?.sortFields ?? NONE)(JSON.stringify(names))
@@ -109,15 +130,16 @@ function resolverOf(sortFields: SortFields): (names: string) => AskedFields {
   return resolver;
 }
 
-/** What a request's query and body ask for, as each pack reads them. Undefined if the request has neither. */
+/** What a request's query and body and a tool's arguments ask for, as each pack reads them. Undefined without any. */
 export function askedFieldsOf(
   path: string,
   body: Uint8Array | undefined,
+  input?: unknown,
 ): ((pack: Pack) => AskedFields | undefined) | undefined {
   if (body && body.length > MAX_REQUEST_BODY) return () => EVERYTHING;
   const query = path.slice(pathnameOf(path).length);
-  if (query === '' && !body) return undefined;
-  const mayAsk = body !== undefined || MAY_ASK.test(query);
+  if (query === '' && !body && !input) return undefined;
+  const mayAsk = body !== undefined || Boolean(input) || MAY_ASK.test(query);
   const inQuery = (name: string): boolean => query.includes(name);
   let parameters: Parameter[] | undefined;
   let known: Map<Pack | undefined, AskedFields | undefined> | undefined;
@@ -126,7 +148,7 @@ export function askedFieldsOf(
     if (!mayAsk && !fieldParams.some(inQuery) && !sortParams.some(inQuery)) return undefined;
     // Most packs have no parameters of their own, and share one reading.
     const own = fieldParams.length + sortParams.length + sortFields.length > 0 ? pack : undefined;
-    parameters ??= parametersOf(path, body);
+    parameters ??= [...parametersOf(path, body), ...argumentsIn(input)];
     known ??= new Map();
     if (!known.has(own)) known.set(own, readParameters(parameters, own));
     return known.get(own);

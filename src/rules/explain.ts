@@ -16,7 +16,6 @@ export function describeMatch({ rule, by, route }: Match): string {
     host: 'the whole host',
     tool: "the tool's name",
     shape: "the document's shape",
-    fallback: 'anything that no rule does',
   }[by];
   return [how, ...conditions].join(', ');
 }

@@ -7,7 +7,7 @@ import type { Rule } from './rule.ts';
 export interface Match {
   rule: Rule;
   /** `shape` holds only if the document turns out to have the rule's shape. */
-  by: 'path' | 'host' | 'tool' | 'shape' | 'fallback';
+  by: 'path' | 'host' | 'tool' | 'shape';
   route?: Route;
 }
 

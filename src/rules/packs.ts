@@ -8,11 +8,11 @@ export type { Pack, Rule };
 export const LEVELS = ['off', 'safe', 'lean', 'dense'] as const;
 export type Level = (typeof LEVELS)[number];
 
-/** Whether `lean` rules and the fallback act at this level. */
+/** Whether `lean` rules act at this level. */
 export const cutsHard = (level: Level): boolean => level === 'lean' || level === 'dense';
 
 const FALLBACK_PACK = 'fallback';
-export const FALLBACK_RULE = `${FALLBACK_PACK}/noise`;
+const FALLBACK_RULE = `${FALLBACK_PACK}/noise`;
 
 /** A file of a pack, with its place among all the files. */
 type Part = PackFile & { order: number };
@@ -40,6 +40,10 @@ function mergePack(parts: Part[], notices: string[], make: RuleMaker): Pack {
     openHosts: openHostsOf(definitions),
     basePaths: all('basePaths').map(segmentsOf),
     pathAliases: definitions.flatMap(({ pathAliases }) => Object.entries(pathAliases)),
+    namedBy: {
+      words: definitions.flatMap(({ namedBy }) => namedBy?.words ?? []),
+      paths: definitions.flatMap(({ namedBy }) => namedBy?.paths ?? []),
+    },
     links: all('links'),
     alwaysKeep: all('alwaysKeep'),
     fieldParams: all('fieldParams'),

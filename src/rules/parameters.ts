@@ -37,3 +37,11 @@ export function parametersOf(path: string, body: Uint8Array | undefined): Parame
   visitMembers(json, (member) => parameters.push(member));
   return parameters;
 }
+
+/** The arguments of a call to a tool. Some frameworks give them as JSON text, and some tools take one bare text. */
+export function argumentsIn(input: unknown): Parameter[] {
+  const parameters: Parameter[] = [];
+  const named = typeof input === 'string' ? (parseIfJson(input) ?? { query: input }) : input;
+  visitMembers(named, (member) => parameters.push(member));
+  return parameters;
+}

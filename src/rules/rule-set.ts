@@ -1,10 +1,11 @@
 import { memoised } from '../http/memo.ts';
 import { type Origin, parseTarget, type Target } from '../http/target.ts';
+import { ApiNames, type Call } from './api-names.ts';
 import { ClientTable } from './clients.ts';
 import type { PackFile } from './files.ts';
 import { entriesFor } from './hosts.ts';
 import { allowedAt, type Match, matchesAny, matchPath, ranked } from './matching.ts';
-import { cutsHard, type Level, mergePacks, type Pack } from './packs.ts';
+import { type Level, mergePacks, type Pack } from './packs.ts';
 import type { Rule } from './rule.ts';
 
 export type { Match };
@@ -14,13 +15,18 @@ export class RuleSet {
   readonly files: PackFile[];
   readonly packs: Pack[];
   readonly clients: ClientTable;
+  /** It matches nothing, and acts only through the rules that say `fallback: true`. */
   readonly fallback: Rule | undefined;
   /** Things that the user should hear of, but that do not stop us. */
   readonly notices: string[];
   readonly #byHost = new Map<string, Pack[]>();
   readonly #openHosts: Set<string>;
   readonly #hostAt = memoised((origin) => this.#findHost(parseTarget(origin)));
-  readonly #unknownAt = memoised((level) => this.#findUnknown(level as Level));
+  readonly #shapesFor = memoised((key) => {
+    const [level, ...named] = key.split(' ');
+    return this.#findShapes(level as Level, named);
+  });
+  #apiNames: ApiNames | undefined;
   #byTool: Match[] | undefined;
 
   /** `openTls` names the packs whose TLS is opened whatever their files say, or is `all`. */
@@ -71,17 +77,17 @@ export class RuleSet {
     );
   }
 
-  /**
-   * What to try where no URL or tool matches: the rules that recognise a shape and then, from `lean` up, the fallback.
-   * It is the same list each time.
-   */
-  matchUnknown(level: Level): Match[] {
-    return this.#unknownAt(level);
+  /** The rules that may know a call's result by its shape. Calls that name the same APIs get the same list. */
+  matchShapes(call: Call, level: Level): Match[] {
+    this.#apiNames ??= new ApiNames(this.packs);
+    const named = [...(call.target ? this.packsFor(call.target) : []), ...this.#apiNames.namedBy(call)];
+    return this.#shapesFor([level, ...new Set(named.map(({ name }) => name))].join(' '));
   }
 
-  #findUnknown(level: Level): Match[] {
-    const matches = ranked(this.#matching('shape').filter(({ rule }) => allowedAt(level, rule)));
-    return cutsHard(level) && this.fallback ? [...matches, { rule: this.fallback, by: 'fallback' }] : matches;
+  #findShapes(level: Level, named: string[]): Match[] {
+    const isTried = ({ rule }: Match): boolean =>
+      allowedAt(level, rule) && (!rule.needsNaming || named.includes(rule.pack.name));
+    return ranked(this.#matching('shape').filter(isTried));
   }
 
   #matching(by: 'shape' | 'tool'): Match[] {

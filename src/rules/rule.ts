@@ -1,5 +1,6 @@
 import { ROOT_PATH } from '../prune/paths.ts';
 import type { PlanSpec } from '../prune/plan.ts';
+import type { Shape } from '../prune/shape.ts';
 import type { CredentialDefinition, RuleDefinition } from './schema.ts';
 
 /** The lists of paths whose fields go, always or for some values. */
@@ -37,6 +38,8 @@ export interface Pack {
   basePaths: string[][];
   /** Other ways to begin a path, each with the beginning that the rules use for it. */
   pathAliases: [alias: string, usual: string][];
+  /** What names this API besides its hosts and its name. */
+  namedBy: { words: string[]; paths: string[] };
   links: string[];
   alwaysKeep: string[];
   fieldParams: string[];
@@ -108,7 +111,6 @@ export class Rule implements Cutting {
   readonly #context: RuleContext;
   readonly #others: OtherRules;
   #usual: Cutting | undefined;
-  #dense: Cutting | undefined;
   #asBase: Cutting | undefined;
 
   constructor(definition: RuleDefinition, context: RuleContext, others: OtherRules) {
@@ -137,12 +139,14 @@ export class Rule implements Cutting {
     return path ? path.every((text) => text === '/**') : !tool;
   }
 
-  /** What it cuts at `dense`, where the fallback joins a host-wide `safe` rule. One with no action keeps it away. */
-  get dense(): Cutting {
-    const joined = this.level === 'safe' && this.hostWide;
-    this.#dense ??=
-      joined && cutsAnything(this.spec) ? this.#with(this.#cutting(), this.#others.fallback()) : this.#cutting();
-    return this.#dense;
+  /** A user's shape is tried on any document. A built-in one must be a declared type, or else its API must be named. */
+  get needsNaming(): boolean {
+    return this.builtIn && !this.definition.match.declared;
+  }
+
+  get shape(): Shape {
+    const { shape: signatures = [], declared = false } = this.definition.match;
+    return { signatures, everyItem: this.builtIn || declared };
   }
 
   #cutting(): Cutting {

@@ -16,19 +16,21 @@ async function within(maxTokens, document, level = 'dense') {
 }
 
 describe.each(['lean', 'dense'])('the fallback at %s', (level) => {
+  const options = { level, url: 'https://api.example.test/', rules: ['test/rules/fallback-pack.json'] };
+
   it.each([
     ['a picture', { avatar_url: PICTURE }],
     ['a picture in a wrapper', { data: { user: { avatar_url: PICTURE, bio: null } } }],
-    ['a list of pictures', [{ avatar_url: PICTURE }, { icon: PICTURE }]],
+    ['a list of pictures', [{ avatar_url: PICTURE }, { icon: `${PICTURE}?small` }]],
     ['nulls', Object.fromEntries(list(20, (at) => [`say "${at}":`, null]).concat([['a', null]]))],
   ])('leaves a document that is only %s', async (_, document) => {
     for (const text of [JSON.stringify(document), JSON.stringify(document, null, 2)]) {
-      expect(await prune(text, { level })).toMatchObject({ pruned: false, body: text });
+      expect(await prune(text, options)).toMatchObject({ pruned: false, body: text });
     }
   });
 
   it.each([0, false, 'text', []])('still cuts a picture that stands beside %j', async (value) => {
-    const { body } = await prune(JSON.stringify({ avatar_url: PICTURE, value }), { level });
+    const { body } = await prune(JSON.stringify({ avatar_url: PICTURE, value }), options);
     expect(JSON.parse(body)).toEqual({ value, _pruned: expect.stringMatching(/^fields omitted/) });
   });
 

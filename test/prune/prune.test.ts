@@ -191,7 +191,10 @@ it('edits keep the layout where that is asked for, and leave a dropped tail uned
 });
 
 it('a shape is known by the first 32 items of a list, and by what follows the list', () => {
-  const index = new ShapeIndex([[{ kind: ['pump'] }], [{ 'items.kind': ['valve'], total: ['*'] }]]);
+  const index = new ShapeIndex([
+    { signatures: [{ kind: ['pump'] }] },
+    { signatures: [{ 'items.kind': ['valve'], total: ['*'] }] },
+  ]);
   const shapesOf = (document) => [...index.recognise(Buffer.from(JSON.stringify(document)))];
   const valves = (length) => Array(length).fill({ kind: 'valve' });
   expect(shapesOf([...valves(31), { kind: 'pump' }, ...valves(9)])).toEqual([0]);

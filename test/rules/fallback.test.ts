@@ -1,21 +1,29 @@
 import { describe, expect, it } from 'vitest';
-import { outcomeOf } from '../support/built-in-rules.js';
+import { prune } from '../../src/index.ts';
+import { prunewire } from '../support/cli.js';
 import { withoutMarker } from '../support/documents.js';
 
 const avatar_url = 'https://img.example.test/people/kit42/portrait-256.png';
 
-function lean(query, body) {
-  const result = outcomeOf({ url: `https://api.example.test/q?${query}`, body }, 'lean');
-  return result.body ? withoutMarker(JSON.parse(result.body)) : body;
+const PACK = 'test/rules/fallback-pack.json';
+
+async function lean(query, body) {
+  const result = await prune(JSON.stringify(body), { url: `https://api.example.test/q?${query}`, rules: [PACK] });
+  return withoutMarker(JSON.parse(result.body));
 }
 
-describe('the fallback', () => {
-  it('keeps the nulls of a table that has a row of them', () => {
+describe('the fallback, for a rule that asks for it,', () => {
+  it('cuts what is noise by convention, and keeps what only looks like it', async () => {
+    const { code, stdout } = await prunewire(['rules', 'test', PACK]);
+    expect([stdout, code]).toEqual([expect.stringMatching(/^ok .*\(13 examples\)/), 0]);
+  });
+
+  it('keeps the nulls of a table that has a row of them', async () => {
     const rows = [
       { peak: 1200, hold: null },
       { peak: null, hold: null },
     ];
-    expect(lean('', { rows, avatar_url })).toEqual({ rows });
+    expect(await lean('', { rows, avatar_url })).toEqual({ rows });
   });
 
   it.each([
@@ -24,13 +32,13 @@ describe('the fallback', () => {
     ['{"me":true}', false],
     ['{job="api"}', false],
     ['kettle', false],
-  ])('takes the query %s for GraphQL: %s', (query, whole) => {
+  ])('takes the query %s for GraphQL: %s', async (query, whole) => {
     const body = { data: { me: { id: 1, avatar_url, away: null } } };
-    expect(lean(new URLSearchParams({ query }), body)).toEqual(whole ? body : { data: { me: { id: 1 } } });
+    expect(await lean(new URLSearchParams({ query }), body)).toEqual(whole ? body : { data: { me: { id: 1 } } });
   });
 
-  it('leaves the answer to a persisted GraphQL query whole', () => {
+  it('leaves the answer to a persisted GraphQL query whole', async () => {
     const body = { data: { me: { id: 1, avatar_url, away: null } } };
-    expect(lean('operationName=Me&extensions={"persistedQuery":{"version":1}}', body)).toEqual(body);
+    expect(await lean('operationName=Me&extensions={"persistedQuery":{"version":1}}', body)).toEqual(body);
   });
 });

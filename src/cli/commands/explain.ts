@@ -47,7 +47,7 @@ function printActions({ definition: { id, level, match, ...actions } }: Rule): v
 
 /** Without the paths of the rules that it builds on. The fallback has hundreds, few of which match any one document. */
 function ownPathsOf({ definition, spec }: Rule): PlanSpec {
-  const { id, level, match, fallback, raw, disabled, extends: base, ...actions } = definition;
+  const { id, level, match, fallback, raw, secret, disabled, extends: base, ...actions } = definition;
   return { ...actions, shapes: spec.shapes };
 }
 
@@ -82,7 +82,7 @@ async function explainDocument(bytes: Buffer, matches: Match[], choice: Choice):
   }
   // Where every rule stepped back, it is the first one's paths that the writer needs to see.
   const shown = winner ?? matches.find(({ by }) => by !== 'shape');
-  const idle = shown && shown.by !== 'fallback' ? idlePaths(bytes, ownPathsOf(shown.rule)) : [];
+  const idle = shown ? idlePaths(bytes, ownPathsOf(shown.rule)) : [];
   if (idle.length === 0) return;
   print(
     '',

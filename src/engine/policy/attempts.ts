@@ -1,7 +1,6 @@
 import type { PlanSpec } from '../../prune/plan.ts';
-import type { Signature } from '../../prune/shape.ts';
+import type { Shape } from '../../prune/shape.ts';
 import { type AskedFields, sparing } from '../../rules/asked-fields.ts';
-import type { Level } from '../../rules/packs.ts';
 import type { Match } from '../../rules/rule-set.ts';
 
 /** One rule, made ready to try on a document. It is plain data, so that it can cross to a worker. */
@@ -11,8 +10,8 @@ export interface Attempt {
   spec: PlanSpec;
   /** Equal for attempts that do the same thing. Compiled plans are cached under it, and ETags derived from it. */
   revision: string;
-  /** It applies only to a document with one of these signatures and, with `list`, a list. `revision` changes with them. */
-  shape?: { signatures: Signature[]; list: boolean; revision: string } | undefined;
+  /** It applies only to a document of this shape and, with `list`, a list. `revision` changes with it. */
+  shape?: (Shape & { list: boolean; revision: string }) | undefined;
   /** The pack's fields that hold next-page and self URLs. */
   links?: string[];
   /** The document is a file, which must not be touched. */
@@ -34,15 +33,15 @@ export const BUDGET_ALONE = ownAttempt('budget', {});
 export const FOLD_ALONE = ownAttempt('fold', {});
 
 /** The attempt for a pack's rule, with the fields that the request asked for spared. */
-export function attemptOf({ rule, by }: Match, level: Level, asked?: AskedFields): Attempt {
-  const { spec, revision } = level === 'dense' ? rule.dense : rule;
-  const { shape: signatures = [], list = false } = rule.definition.match;
+export function attemptOf({ rule, by }: Match, asked?: AskedFields): Attempt {
+  const { spec, revision } = rule;
+  const { list = false } = rule.definition.match;
   return {
     rule: rule.name,
     level: rule.level,
     spec: asked ? sparing(spec, asked) : spec,
     revision: asked ? revision + asked.revision : revision,
-    shape: by === 'shape' ? { signatures, list, revision: rule.revision } : undefined,
+    shape: by === 'shape' ? { ...rule.shape, list, revision } : undefined,
     links: rule.pack.links,
     raw: rule.definition.raw,
   };
