@@ -1,9 +1,7 @@
 // The level `dense`, cutting and folding, against JSON.parse and JSON.stringify; and how it and unfolding grow.
-import { choose } from '../dist/engine/choose.js';
-import { pruneJson } from '../dist/engine/json.js';
-import { parseTarget } from '../dist/http/target.js';
+import { resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { unfoldBytes } from '../dist/prune/fold/unfold.js';
-import { loadRules } from '../dist/rules/load.js';
 import { HOST, listOf, PATHS } from './bodies.js';
 import { atMost, median, printMachine, printTable, rounded } from './support/figures.js';
 import { readFlags } from './support/flags.js';
@@ -12,11 +10,13 @@ import { randomFrom } from './support/random.js';
 const flags = readFlags({
   rounds: [7, 'Turns that each contender takes, after two to warm up'],
   ms: [60, 'The length of a turn'],
+  before: ['', 'A built clone of another version, to compare dense with'],
 });
 
 const SIZES = [150_000, 1_500_000, 15_000_000];
 const MOST_COST = 2;
 const MOST_GROWTH = 2;
+const MOST_SLOWDOWN = 1.25;
 const RECOVERY = `expand handle: ${'h'.repeat(16)}`;
 
 /** Small objects, which have the most values for their size. */
@@ -32,34 +32,49 @@ function rowsOf(bytes) {
   }));
 }
 
-const rules = await loadRules();
-const listFor = (kind, url) => ({
-  make: kind === 'rows' ? rowsOf : (bytes) => listOf(kind, bytes),
-  choice: choose(rules, { target: parseTarget(url) }, { kind: 'caller', level: 'dense' }),
-});
+/** For a URL, what the build in a folder makes of a body at dense. */
+async function denseOf(folder) {
+  const modules = ['engine/choose', 'engine/json', 'http/target', 'rules/load'];
+  const loaded = await Promise.all(modules.map((name) => import(pathToFileURL(resolve(folder, `dist/${name}.js`)))));
+  const { choose, pruneJson, parseTarget, loadRules } = Object.assign({}, ...loaded);
+  const rules = await loadRules();
+  return (url) => {
+    const choice = choose(rules, { target: parseTarget(url) }, { kind: 'caller', level: 'dense' });
+    return (body) => pruneJson(body, choice, RECOVERY);
+  };
+}
+
+const ours = await denseOf(fileURLToPath(new URL('..', import.meta.url)));
+const theirs = flags.before ? await denseOf(resolve(process.env.INIT_CWD ?? '.', flags.before)) : undefined;
 const lists = [
-  ...Object.entries(PATHS).map(([kind, path]) => [kind, listFor(kind, `https://${HOST}${path}`)]),
-  ['small rows', listFor('rows', 'https://api.acme.test/rows')],
+  ...Object.entries(PATHS).map(([kind, path]) => [kind, `https://${HOST}${path}`, (bytes) => listOf(kind, bytes)]),
+  ['small rows', 'https://api.acme.test/rows', rowsOf],
 ];
 
-/** Milliseconds for one run of each, in each round. They take turns, so that a busy moment slows them alike. */
+function cpuTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/** Milliseconds of CPU time for one run of each, in each round. They take turns, so that a busy moment slows them alike. */
 function race(runs) {
   const time = (run) => {
-    const started = performance.now();
+    const started = cpuTime();
     let count = 0;
-    for (; count === 0 || performance.now() - started < flags.ms; count++) run();
-    return (performance.now() - started) / count;
+    for (; count === 0 || cpuTime() - started < flags.ms; count++) run();
+    return (cpuTime() - started) / count;
   };
   return Array.from({ length: flags.rounds + 2 }, () => runs.map(time)).slice(2);
 }
 
 const costs = [['list', 'rule', 'kept', 'dense ms', 'parse and stringify ms', 'ratio', 'target', '']];
 const growths = [['list', 'work', '150 KB MB/s', '1.5 MB MB/s', '15 MB MB/s', 'ratio', 'target', '']];
+const slowdowns = [['list', 'KB', 'ms', 'ms before', 'ratio', 'target', '']];
 
 printMachine();
-for (const [name, { make, choice }] of lists) {
+for (const [name, url, make] of lists) {
   const bodies = SIZES.map((size) => Buffer.from(JSON.stringify(make(size))));
-  const dense = (body) => pruneJson(body, choice, RECOVERY);
+  const dense = ours(url);
   const outcomes = bodies.map(dense);
   if (!outcomes.every(({ losses }) => losses?.folded)) throw new Error(`The list of ${name} was not folded.`);
 
@@ -72,8 +87,16 @@ for (const [name, { make, choice }] of lists) {
     outcomes[0].rule,
     kept,
     ...times,
-    ...atMost(median(rounds.map(([ours, theirs]) => ours / theirs)), MOST_COST),
+    ...atMost(median(rounds.map(([folding, parsing]) => folding / parsing)), MOST_COST),
   ]);
+
+  const earlier = theirs?.(url);
+  for (const body of earlier ? bodies : []) {
+    const turns = race([() => dense(body), () => earlier(body)]);
+    const spent = [0, 1].map((at) => rounded(median(turns.map((turn) => turn[at])), 2));
+    const ratio = median(turns.map(([now, before]) => now / before));
+    slowdowns.push([name, rounded(body.length / 1000), ...spent, ...atMost(ratio, MOST_SLOWDOWN)]);
+  }
 
   const works = { dense: (at) => dense(bodies[at]), unfold: (at) => unfoldBytes(outcomes[at].body) };
   for (const [work, run] of Object.entries(works)) {
@@ -84,3 +107,4 @@ for (const [name, { make, choice }] of lists) {
 }
 printTable('Time of dense on 150 KB, over that of JSON.parse and JSON.stringify', costs);
 printTable('Speed by the size of the original, and the cost per byte at 15 MB over that at 150 KB', growths);
+if (theirs) printTable(`Time of dense, over that of ${flags.before}`, slowdowns);

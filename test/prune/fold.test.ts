@@ -227,6 +227,8 @@ describe('JSON in a string', () => {
     ['JSON that is cut short', { text: `${orders.slice(0, -2)}]` }],
     ['JSON Lines', { text: `${orders}\n${orders}` }],
     ['JSON with a key of ours', { text: orders.replace('currency', '_rows') }],
+    ['JSON with a key of ours that is escaped', { text: orders.replace('currency', '\\u005fjson') }],
+    ['JSON with a key twice', { text: orders.replace('currency', 'id') }],
     ['half of an emoji', { text: orders.replace('EUR', '\ud83d') }],
   ])('stays a string in %s', (_, members) => {
     expect(folded(JSON.stringify({ ...members, orders: list(order, 90) }))).not.toContain('_json');

@@ -38,6 +38,7 @@ const tokensOfPath = (path: string): number => 0.8 * tokensOfName(path) + 2;
 
 /** The first byte of `null`, `""`, `[]`, `{}`, `false` or `0`, which tells them apart. For any other value, 0. */
 function blankOf(tape: Tape, value: number): number {
+  if (tape.size(value) > 'false'.length) return 0;
   const byte = tape.bytes[tape.start(value)] as number;
   if (byte === 0x6e || byte === 0x66) return byte;
   return tape.size(value) === (tape.isNumber(value) ? 1 : 2) && (byte === 0x30 || !tape.isNumber(value)) ? byte : 0;
@@ -132,12 +133,15 @@ export class EntryChooser {
 
   /** The rows that hold the commonest blank of a column. */
   #blankRows(column: Column): number[] {
-    const blanks = new Map<number, number[]>();
+    const blanks: number[][] = [];
+    const kinds: number[] = [];
     for (let row = 0; row < column.length; row++) {
       const blank = blankOf(this.#tape, column[row] as number);
-      if (blank !== 0 && !blanks.get(blank)?.push(row)) blanks.set(blank, [row]);
+      if (blank === 0 || blanks[kinds.indexOf(blank)]?.push(row)) continue;
+      kinds.push(blank);
+      blanks.push([row]);
     }
-    return [...blanks.values()].reduce((most, rows) => (rows.length > most.length ? rows : most), []);
+    return blanks.reduce((most, rows) => (rows.length > most.length ? rows : most), []);
   }
 
   /** The tokens that an entry saves, less its own. `inTable` if the key would otherwise be a column. */

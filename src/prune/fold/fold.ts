@@ -33,11 +33,11 @@ export function fold(bytes: Buffer, markerTokens = 0): Folded | undefined {
   if (bytes.length > MAX_FOLDED_BYTES || bytes.length < LEAST_BYTES) return undefined;
   const given = new Tape(bytes);
   if (given.end(0) < bytes.length) return foldLines(bytes, Math.max(markerTokens, LINE_MARKER_TOKENS));
-  if (given.host === undefined || !isFoldable(given)) return undefined;
+  if (given.host === undefined || usesOurKeys(given)) return undefined;
   const plain = foldTape(given, bytes, markerTokens);
   // Escapes cost few tokens. Whether `_json` pays depends on what can be folded inside it.
-  const opened = openJsonStrings(given, isFoldable);
-  const other = opened && foldTape(new Tape(opened), bytes, markerTokens);
+  const opened = openJsonStrings(given);
+  const other = opened && foldTape(opened, bytes, markerTokens);
   return other && (!plain || estimateTokens(other.bytes) < estimateTokens(plain.bytes)) ? other : plain;
 }
 
@@ -60,24 +60,25 @@ function foldLines(bytes: Buffer, markerTokens: number): Folded | undefined {
   return parts.length > 0 ? { bytes: Buffer.concat([...parts, bytes.subarray(copied)]), markersAt } : undefined;
 }
 
-/** False for a document that uses our keys, or has a key twice in an object. */
-function isFoldable(tape: Tape): boolean {
-  if ([MARKER_KEY, ...DEVICE_KEYS].some((key) => tape.keyNamed(key) !== undefined)) return false;
+const usesOurKeys = (tape: Tape): boolean =>
+  [MARKER_KEY, ...DEVICE_KEYS].some((key) => tape.keyNamed(key) !== undefined);
+
+function hasKeyTwice(tape: Tape): boolean {
   const lastOwner = new Int32Array(tape.names.length).fill(-1);
   for (let object = 0; object < tape.length; object++) {
     if (!tape.isObject(object)) continue;
     for (let member = object + 1, end = tape.next(object); member < end; member = tape.next(member)) {
-      if (lastOwner[tape.key(member)] === object) return false;
+      if (lastOwner[tape.key(member)] === object) return true;
       lastOwner[tape.key(member)] = object;
     }
   }
-  return true;
+  return false;
 }
 
 /** `before` is the document as it came. */
 function foldTape(tape: Tape, before: Buffer, markerTokens: number): Folded | undefined {
   // Each table puts its values two levels deeper at most, and a default lies three deeper.
-  if (tape.depth + 2 * MAX_FOLD_DEPTH + 3 > MAX_DEPTH) return undefined;
+  if (tape.depth + 2 * MAX_FOLD_DEPTH + 3 > MAX_DEPTH || hasKeyTwice(tape)) return undefined;
   const folding = new Folding(tape, tape.host as number);
   const reader = new ColumnReader(tape);
   const chosen: Chosen[] = [];

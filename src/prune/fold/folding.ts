@@ -1,8 +1,8 @@
 import { sameBytes } from '../syntax.ts';
 import { tokensOfName } from './costs.ts';
+import { Equals } from './equals.ts';
 import { LEAST_SAME_CHARACTERS, MAX_FOLD_DEPTH } from './format.ts';
 import { identifierOf, type Role, roleOf } from './identity.ts';
-import { Interner } from './interner.ts';
 import type { Tape } from './tape.ts';
 
 /** A smaller value is never replaced by `_same`: it is quicker to read than to look up. */
@@ -46,25 +46,24 @@ export class Folding {
   /** The object that takes the marker, or that stands first in the table that does. */
   readonly host: number;
   readonly flags: Uint8Array;
-  readonly #interner: Interner;
-  readonly #contents: Int32Array;
-  /** For each content, the first value that has it. */
-  readonly #firsts: number[] = [];
+  readonly #equals: Equals;
+  /** For a value that repeats an earlier one, the first of them. Otherwise 0. */
+  readonly #firsts: Int32Array;
   readonly #facts: (KeyFacts | undefined)[];
 
   constructor(tape: Tape, host: number) {
     this.tape = tape;
     this.host = host;
     this.flags = new Uint8Array(tape.length);
-    this.#interner = new Interner(tape.bytes);
-    this.#contents = new Int32Array(tape.length);
+    this.#equals = new Equals(tape);
+    this.#firsts = new Int32Array(tape.length);
     this.#facts = tape.names.map(() => undefined);
     this.#findRepeats(0, 0);
   }
 
   /** For a repeated value, a number that it shares with its equals. */
   contentOf(value: number): number {
-    return this.#contents[value] as number;
+    return this.#firsts[value] || value;
   }
 
   has(value: number, flag: number): boolean {
@@ -117,11 +116,9 @@ export class Folding {
   }
 
   #repeats(value: number, isMember: boolean): boolean {
-    const content = this.#interner.numberOf(this.tape.start(value), this.tape.end(value));
-    this.#contents[value] = content;
-    if (content === this.#firsts.length) this.#firsts.push(value);
-    const first = this.#firsts[content] as number;
+    const first = this.#equals.firstLike(value);
     if (first === value || (isMember && this.factsOf(value).identifying)) return false;
+    this.#firsts[value] = first;
     if (this.has(first, REPEATED) || this.#isWorthLookingUp(first)) this.set(first, REPEATED);
     return this.has(first, REPEATED);
   }

@@ -1,14 +1,20 @@
 // The device `_json`: a string that holds JSON is written as that JSON, so that it needs no escapes and can be folded.
-import { BACKSLASH, opens } from '../syntax.ts';
+import { MARKER_KEY } from '../marker.ts';
+import { BACKSLASH, CLOSE_OBJECT, opens, viewOf } from '../syntax.ts';
 import { minify } from '../validate.ts';
-import { JSON_KEY, MAX_FOLD_DEPTH } from './format.ts';
+import { DEVICE_KEYS, JSON_KEY, MAX_FOLD_DEPTH } from './format.ts';
 import { isIdentifying } from './identity.ts';
-import { Output } from './output.ts';
+import { Output, sourceOf } from './output.ts';
 import { Tape } from './tape.ts';
 
 /** In a shorter string, or one with fewer escapes, they cost less than `{"_json":}` does. */
 const LEAST_BYTES = 64;
 const LEAST_ESCAPES = 16;
+
+const OPENING = sourceOf(`{"${JSON_KEY}":`);
+
+/** A key of ours, an escaped letter that could spell one, or half of a surrogate pair, which UTF-8 cannot hold. */
+const UNSAFE = new RegExp(String.raw`"(?:${[MARKER_KEY, ...DEVICE_KEYS].join('|')})"|\\u00[5-7]|\p{Surrogate}`, 'u');
 
 /** Strings in strings are opened so many times. */
 const MAX_NESTING = 3;
@@ -42,12 +48,12 @@ function jsonIn(tape: Tape, value: number): Buffer | undefined {
   const text = tape.string(value);
   // A line end after the last bracket is the mark of a file. Other escapes than the usual would not come back.
   if (!/[\]}]/.test(text.at(-1) as string) || JSON.stringify(text) !== tape.text(value)) return undefined;
-  const bytes = Buffer.from(text);
-  const json = bytes.toString() === text ? minify(bytes) : 'not-unicode';
+  if (UNSAFE.test(text)) return undefined;
+  const json = minify(Buffer.from(text));
   return typeof json === 'string' || json.includes('\n') ? undefined : json;
 }
 
-/** The strings that may hold JSON and are no file's content, in order. */
+/** The strings that may hold JSON, in order: no file's content, nor an item of a root list, whose first object is marked. */
 function findStrings(tape: Tape, parent: number, depth: number, found: number[]): number[] {
   const inObject = tape.isObject(parent);
   let file: boolean | undefined;
@@ -56,7 +62,7 @@ function findStrings(tape: Tape, parent: number, depth: number, found: number[])
     const name = inObject ? tape.name(value) : '';
     if (mayHoldJson(tape, value)) {
       file ??= inObject && describesFile(tape, parent);
-      if (!file && !HOLDS_FILE.test(name) && !isIdentifying(name)) found.push(value);
+      if ((inObject || depth > 0) && !file && !HOLDS_FILE.test(name) && !isIdentifying(name)) found.push(value);
     } else if (depth < MAX_FOLD_DEPTH && tape.isContainer(value) && !LISTS_FILES.test(name)) {
       findStrings(tape, value, depth + 1, found);
     }
@@ -64,28 +70,29 @@ function findStrings(tape: Tape, parent: number, depth: number, found: number[])
   return found;
 }
 
-/**
- * The document with `{"_json":V}` for each string that holds JSON, or undefined if it has none. `accepts` says whether
- * such JSON can be folded. No item of a root list is changed, since the first object there takes the marker.
- */
-export function openJsonStrings(tape: Tape, accepts: (inner: Tape) => boolean, nesting = 1): Buffer | undefined {
+function openOnce(tape: Tape): Tape | undefined {
   let any = false;
   for (let value = 1, end = tape.length; value < end && !any; value++) any = mayHoldJson(tape, value);
   if (!any) return undefined;
 
-  const rootItems = new Set(nesting === 1 && tape.isArray(0) ? tape.children(0) : []);
   const output = new Output(tape.bytes.length);
   let from = 0;
   for (const value of findStrings(tape, 0, 0, [])) {
-    const json = rootItems.has(value) ? undefined : jsonIn(tape, value);
-    const inner = json && new Tape(json);
-    if (!inner || !accepts(inner)) continue;
-    const opened = (nesting < MAX_NESTING && openJsonStrings(inner, accepts, nesting + 1)) || json;
+    const json = jsonIn(tape, value);
+    if (!json) continue;
     output.copy(tape, from, tape.start(value));
-    output.text(`{"${JSON_KEY}":${opened}}`);
+    output.copy(OPENING);
+    output.copy({ bytes: json, view: viewOf(json) });
+    output.byte(CLOSE_OBJECT);
     from = tape.end(value);
   }
   if (from === 0) return undefined;
   output.copy(tape, from);
-  return output.bytes;
+  return new Tape(output.bytes);
+}
+
+/** The document with `{"_json":V}` for each string that holds JSON, or undefined if it has none. */
+export function openJsonStrings(tape: Tape, nesting = MAX_NESTING): Tape | undefined {
+  const opened = nesting > 0 ? openOnce(tape) : undefined;
+  return opened && (openJsonStrings(opened, nesting - 1) ?? opened);
 }
