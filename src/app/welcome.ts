@@ -28,7 +28,7 @@ export function welcomeOf({ settings, env, home, url, showsJournal }: WelcomeOpt
   const words = (...args: string[]): string => args.map((arg) => quote(shell, arg)).join(' ');
   const setHome = home && env.PRUNEWIRE_HOME ? [assignment(shell, 'PRUNEWIRE_HOME', home.state)] : [];
   const setToken = token ? [assignment(shell, 'PRUNEWIRE_TOKEN', token)] : [];
-  const curl = (...args: string[]): string => words('curl', '-H', 'Prunewire-Level: lean', ...args);
+  const curl = (...args: string[]): string => words('curl', '-H', 'Prunewire-Level: dense', ...args);
   const suggestions: Suggestion[] = [];
   const suggest = (about: string, ...commands: string[]): void =>
     void suggestions.push({ about, command: commands.join('; ') });

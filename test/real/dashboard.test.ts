@@ -13,7 +13,7 @@ const signedIn = { httpCredentials: { username: 'anyone', password: TOKEN } };
 describe('the welcome', () => {
   /** Pastes each command into a shell that knows nothing of the proxy, and expects more rows after each. */
   async function pasteAll({ page, rows }, count, env) {
-    world.upstream.handle = json([{ username: 'octo-dev', address: { geo: 'g'.repeat(400) } }]);
+    world.upstream.handle = json([1, 2, 3, 4, 5].map((id) => ({ id, company: { motto: 'Made well. '.repeat(40) } })));
     const commands = page.getByRole('region', { name: 'Nothing has come through yet' }).getByRole('code');
     await commands.nth(count - 1).waitFor();
     for (const command of await commands.allTextContents()) {
