@@ -47,7 +47,7 @@ function collectionCounts(kind: NameKind, text: string): boolean {
   if (key === undefined) return !/^\s*[\]{]/.test(inner) && counts(kind, scalarAt(inner.trimStart()));
   // A list of maps is as often a list of secrets' names.
   if (kind === 'ambiguous' || inner !== text) return hasValueKey(kind, text.split(']', 1)[0] as string);
-  return !DESCRIBING_KEY.test(key);
+  return !DESCRIBING_KEY.test(key) || hasValueKey(kind, text.split('}', 1)[0] as string);
 }
 
 function assignedCounts(kind: NameKind, before: string, [sign, quote]: RegExpExecArray, rest: string): boolean {

@@ -59,9 +59,9 @@ export const PLACEHOLDER = new RegExp(
   'i',
 );
 
-/** A map under a credential's name that starts with one of these keys only describes it. */
+/** A map under a credential's name that starts with one of these keys only describes it, unless it has a `value`. */
 export const DESCRIBING_KEY = new RegExp(
-  `^${anyOf(String.raw`secretName expirationSeconds audience defaultMode items optional enabled status href description \$ref`)}$`,
+  `^${anyOf(String.raw`secretName expirationSeconds audience defaultMode optional enabled status href description \$ref`)}$`,
 );
 
 /** Credentials that need no name. Each pattern is bounded, so that the search stays linear. */

@@ -100,6 +100,16 @@ const command = strict({
     .describe('Its options, by what they give. All but those under `get` take a value'),
 });
 
+const secrets = strict({
+  id: name,
+  path: many(urlPath).default([]).describe('On any host, for any method'),
+  command: many(z.string()).default([]).describe('A program and words that follow it in this order, with `*`'),
+  tool: many(z.string()).default([]).describe('Names of tools, with `*`'),
+  shape: many(z.record(pathKey, many(text)))
+    .default([])
+    .describe('Keys with their values, or "*" for any, that a document has at any depth'),
+});
+
 const credential = strict({
   env: z.string().regex(/^\w+$/, 'write the name of an environment variable'),
   header: z
@@ -158,6 +168,7 @@ export const packSchema = strict({
   examples: many(exampleSchema)
     .optional()
     .describe('Responses, with what must stay and go. `prunewire rules test` runs them'),
+  secrets: many(secrets).optional().describe('Answers that hold credentials, whose originals never go to disk'),
   mcpClients: many(mcpClient).default([]),
   rules: many(rule).default([]),
   clients: many(client).default([]),
@@ -170,6 +181,7 @@ export type PackDefinition = Omit<WrittenPack, 'defaults' | 'rules'> & { rules: 
 export type RuleDefinition = Omit<z.output<typeof rule>, 'dropDefault'> & { dropDefault?: Record<string, unknown> };
 export type ClientDefinition = z.output<typeof client>;
 export type CommandDefinition = z.output<typeof command>;
+export type SecretsDefinition = z.output<typeof secrets>;
 export type CredentialDefinition = z.output<typeof credential>;
 
 export const packJsonSchema = (): object =>

@@ -6,6 +6,7 @@ import { belowBase, matchesAny } from './matching.ts';
 import { matchesRoute, parseRoute, segmentsOf, withAliases } from './route.ts';
 import type { Pack, Rule } from './rule.ts';
 import type { RuleSet } from './rule-set.ts';
+import type { SecretsDefinition } from './schema.ts';
 
 /** What is known of how an answer was asked for. */
 export interface Provenance {
@@ -16,6 +17,18 @@ export interface Provenance {
   command?: string | undefined;
   /** The rule that cut it. */
   rule?: string | undefined;
+}
+
+/** A line is not parsed, so that a command is found behind any wrapper and inside any quotes. */
+const WORD = /[^\s"'`\\,;|&()<>[\]{}=]+/g;
+
+/** Whether the pattern's words come in this order, with any others between them. */
+function hasInOrder(words: string[], pattern: string): boolean {
+  const [program = '', ...wanted] = pattern.split(/ +/);
+  const start = words.findIndex((word) => matchesAny([program, `*/${program}`], word));
+  let found = 0;
+  for (const word of words.slice(start + 1)) if (matchesAny(wanted.slice(found, found + 1), word)) found++;
+  return start >= 0 && found === wanted.length;
 }
 
 function isOnRoute(pack: Pack, patterns: string[], path: string): boolean {
@@ -36,12 +49,29 @@ function names(rules: RuleSet, { name, pack, definition }: Rule, { target, tool,
   return path ? isOnRoute(pack, path, target.path) : !tools && !shape;
 }
 
-/** `sources` are the accounts that there are of one answer. */
+function isListed(table: SecretsDefinition[], { target, tool = '', input, command = '' }: Provenance): boolean {
+  const words = `${command} ${JSON.stringify(input) ?? ''}`.match(WORD) ?? [];
+  const paths = [target?.path ?? [], words.filter((word) => word.includes('/'))]
+    .flat()
+    .map((url) => segmentsOf(pathnameOf(url.replace(/^https?:\/\/[^/]*/i, ''))));
+  return table.some(
+    (entry) =>
+      matchesAny(entry.tool, tool) ||
+      entry.command.some((pattern) => hasInOrder(words, pattern)) ||
+      entry.path.map(parseRoute).some((route) => paths.some((path) => matchesRoute(route, path))),
+  );
+}
+
+/** `sources` are the accounts that there are of one answer. A table only grows, so that no later layer can weaken it. */
 export function secrecyOf(rules: RuleSet, sources: Provenance[]): Secrecy {
+  const table = rules.files.flatMap(({ definition }) => definition.secrets ?? []);
   const marked = rules.packs.flatMap((pack) => pack.rules.filter(({ definition }) => definition.secret));
-  const signatures = [...marked.flatMap((rule) => (rule.builtIn ? [] : (rule.definition.match.shape ?? [])))];
+  const signatures = [
+    ...table.flatMap(({ shape }) => shape),
+    ...marked.flatMap((rule) => (rule.needsNaming ? [] : (rule.definition.match.shape ?? []))),
+  ];
   return {
-    known: sources.some((source) => marked.some((rule) => names(rules, rule, source))),
+    known: sources.some((source) => isListed(table, source) || marked.some((rule) => names(rules, rule, source))),
     declarations: signatures.map((signature) =>
       Object.entries(signature).map(([path, values]) => [path.replace(/.*(?<!\\)\./, '').replaceAll('\\', ''), values]),
     ),

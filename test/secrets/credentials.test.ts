@@ -48,6 +48,7 @@ describe('a credential is found', () => {
     json({ password: '$ecret' }),
     '{"pass\\u0077ord":"hunter"}',
     json({ key: RANDOM }),
+    json({ api_key: { description: 'Mine', value: 'hunter' } }),
     json({ secrets: [{ name: 'db', value: 'hunter' }] }),
     json({ data: PEM }),
     json({ 'tls.pem': btoa(PEM) }),

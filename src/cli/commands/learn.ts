@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ruleFoldersOf } from '../../app/home.ts';
+import { replaceUserFile } from '../../client-setup/files.ts';
 import { UsageError } from '../../http/errors.ts';
 import type { Target } from '../../http/target.ts';
 import type { PackFile } from '../../rules/files.ts';
@@ -131,6 +132,6 @@ export async function learn({ settings, home, flags, args }: Invocation<Flags>):
   if (!file) return void process.stdout.write(draft);
   if (draft === before) return void warn(`there is nothing to add to ${file}.`);
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, draft);
+  replaceUserFile(file, draft);
   warn(`${isPack ? 'added to' : 'wrote'} ${file}. Take the # from each field that you do not need.`);
 }
