@@ -69,8 +69,8 @@ describe.concurrent('prune', () => {
     });
   });
 
-  it('passes on quietly what has nothing to cut', async () => {
-    expect(await prune([], '{ "id": 1 }')).toMatchObject({ code: 0, stdout: '{ "id": 1 }', stderr: '' });
+  it('only minifies what has no rule, and says nothing of it', async () => {
+    expect(await prune([], '{ "id": 1 }')).toMatchObject({ code: 0, stdout: '{"id":1}', stderr: '' });
   });
 
   it.each([

@@ -5,7 +5,7 @@ import { Pruner } from '../../src/engine/pruner.ts';
 import { prune, wrapFetch } from '../../src/index.ts';
 import { RuleSet } from '../../src/rules/rule-set.ts';
 import { countTokens } from '../../src/text/tokens.ts';
-import { acmeRules, HOST, ORDERS, TEXT, useAcme } from '../support/acme.js';
+import { acmeRules, HOST, ORDERS, pictureRules, TEXT, useAcme } from '../support/acme.js';
 import { folderWith, prunewire, ROOT } from '../support/cli.js';
 import { own } from '../support/client.js';
 import { handleIn, PREVIOUS, sidecar } from '../support/mcp-client.js';
@@ -16,7 +16,7 @@ const statsOf = async (home, ...flags) =>
   (await prunewire(['stats', ...flags], { env: { PRUNEWIRE_HOME: home } })).stdout;
 
 describe('a document that already has a marker', async () => {
-  const tools = await sidecar();
+  const tools = await sidecar(pictureRules());
   afterAll(() => tools.close());
 
   it('is fitted to a budget, and its marker still tells of the first cut', async () => {
@@ -113,7 +113,7 @@ it('stats counts what the tools and mcp wrap save, by rule and way in, less what
   const { text } = await tools.call('compress', { input: TEXT, url: `https://${ORDERS}` });
   const part = await tools.call('expand', { handle: handleIn(text), jq: '.items[0].note' });
   const server = [process.execPath, join(ROOT, 'test', 'support', 'mcp-server.js')];
-  const wrap = await sidecar(['wrap', '--', ...server], { env, revision: PREVIOUS });
+  const wrap = await sidecar(['wrap', ...pictureRules(), '--', ...server], { env, revision: PREVIOUS });
   await wrap.call('untyped');
   await Promise.all([tools.close(), wrap.close()]);
 
@@ -121,7 +121,7 @@ it('stats counts what the tools and mcp wrap save, by rule and way in, less what
   const bytesSaved = TEXT.length - text.length - part.text.length;
   expect(byWay.toSorted((a, b) => a.name.localeCompare(b.name))).toMatchObject([
     { name: 'tools', rules: [{ name: 'acme/orders', responses: 1, originalsFetched: 1, bytesSaved }] },
-    { name: 'wrap', rules: [{ name: 'fallback/noise', responses: 1 }] },
+    { name: 'wrap', rules: [{ name: 'any/pictures', responses: 1 }] },
   ]);
   expect(await statsOf(env.PRUNEWIRE_HOME)).toMatch(/acme\/orders +1 +tools /);
 });

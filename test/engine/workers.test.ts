@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { WorkerPool } from '../../src/workers/pool.ts';
+import { pictureRules } from '../support/acme.js';
 import { folderWith, launch, printed, ROOT } from '../support/cli.js';
 import { handleIn, sidecar } from '../support/mcp-client.js';
 import { log, orders, PAGE } from '../support/mcp-samples.js';
@@ -62,7 +63,7 @@ const JOBS = [
 ];
 
 it('endless jq filters hold up no other kind of job', async () => {
-  const tools = await sidecar(['--work-timeout', '1h']);
+  const tools = await sidecar(['--work-timeout', '1h', ...pictureRules()]);
   const handle = handleIn((await tools.call('compress', { input: orders() })).text);
   const stop = new AbortController();
   const endless = [1, 2, 3, 4].map(() =>

@@ -1,8 +1,10 @@
 // What each client that names itself gets, from the sidecar, from `wrap` and from the proxy.
+
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { unfold } from '../../src/index.ts';
 import { countTokens } from '../../src/text/tokens.ts';
+import { pictureRules } from '../support/acme.js';
 import { folderWith, serve } from '../support/cli.js';
 import { asOwner } from '../support/client.js';
 import { CURRENT, clientFor, handleIn, PREVIOUS, sidecar, textsOf } from '../support/mcp-client.js';
@@ -101,7 +103,7 @@ it.each([GEMINI, 'opencode'])('adds a line after a JSON array or scalar only if 
     'tools/call failed': textResult('"no"', { isError: true }),
     'tools/call typed': typed,
   };
-  const client = wrapScript({ ...script, 'tools/call list': textResult(JSON.stringify(rows())) });
+  const client = wrapScript({ ...script, 'tools/call list': textResult(JSON.stringify(rows())) }, pictureRules());
   await client.greet(name);
   expect(textsOf(await client.call('count'))).toBe(`42${ending}`);
   expect(textsOf(await client.call('failed'))).toBe(`"no"${ending}`);

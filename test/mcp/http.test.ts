@@ -2,12 +2,13 @@ import { request } from 'node:http';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, it } from 'vitest';
 import { createToolClient } from '../../src/tools.ts';
+import { pictureRules } from '../support/acme.js';
 import { serve } from '../support/cli.js';
 import { CURRENT, clientFor, handleIn, PREVIOUS } from '../support/mcp-client.js';
 import { BIG_ID, orders } from '../support/mcp-samples.js';
 
 const TOKEN = { authorization: 'Bearer sesame' };
-const proxy = await serve(['--max-input', '1MiB'], { env: { PRUNEWIRE_TOKEN: 'sesame' } });
+const proxy = await serve(['--max-input', '1MiB', ...pictureRules()], { env: { PRUNEWIRE_TOKEN: 'sesame' } });
 const url = `${proxy.url}/mcp`;
 
 const rpc = (method, params, id) => ({ jsonrpc: '2.0', method, params, id });

@@ -6,6 +6,7 @@ import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
+import { pictureRules } from '../support/acme.js';
 import { launch, prunewire } from '../support/cli.js';
 import { CURRENT, callOf, expandAll, handleIn, INITIALIZE, lines, PREVIOUS, sidecar } from '../support/mcp-client.js';
 import { rawClient } from '../support/mcp-raw.js';
@@ -48,7 +49,7 @@ describe.each([CURRENT, PREVIOUS])('in front of an SDK server, on revision %s', 
     });
     upstream.seen.length = 0;
     upstream.handle = toNodeHandler(handler);
-    const session = await sidecar(['wrap', ...upstream.flags, REMOTE], { revision });
+    const session = await sidecar(['wrap', ...pictureRules(), ...upstream.flags, REMOTE], { revision });
     onTestFinished(() => session.close());
     const { text } = await session.call('orders', { region: 'Zürich' });
     expect(text).toContain(`{"id":${BIG_ID},"n":0,"price":1.10`);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Backlog } from '../../src/mcp/backlog.ts';
+import { pictureRules } from '../support/acme.js';
 import { BIN, execute, folderWith, launch, OWN_PROCESS, prunewire, ROOT } from '../support/cli.js';
 import { callOf, connectTo, textsOf } from '../support/mcp-client.js';
 import { rawClient, textResult, wrapScript } from '../support/mcp-raw.js';
@@ -17,7 +18,7 @@ const COMMANDS = {
 describe.each(Object.entries(COMMANDS))('%s', (_, start) => {
   it('drops a warning when stderr is closed, and answers the next call', async () => {
     const rules = folderWith();
-    const client = start(['--rules', rules]);
+    const client = start(['--rules', rules, ...pictureRules()]);
     await client.greet();
     client.child.stderr.destroy();
     // A second process shows when a warning is due. Both check the rules as often, so by its second the first has had one.
@@ -36,7 +37,7 @@ describe.each(Object.entries(COMMANDS))('%s', (_, start) => {
     ['stdout is closed', (client) => client.child.stdout.destroy() && client.send({ id: 1, method: 'ping' })],
   ])('has saved its savings when %s', async (_, end) => {
     const env = { PRUNEWIRE_HOME: folderWith() };
-    const client = start([], env);
+    const client = start(pictureRules(), env);
     await client.greet();
     for (let calls = 0; calls < 3; calls++) await client.call('compress', { input: orders(50) });
     end(client);
@@ -48,7 +49,7 @@ describe.each(Object.entries(COMMANDS))('%s', (_, start) => {
 it('any other command drops a warning too, when stderr is closed', async () => {
   const options = { input: orders(), cwd: folderWith({ '.prunewire/rules.d/a.yaml': 'version: 1\nname: untrusted' }) };
   expect((await prunewire(['prune'], options)).stderr).toContain('trust');
-  const running = launch(process.execPath, [BIN, 'prune'], options);
+  const running = launch(process.execPath, [BIN, 'prune', ...pictureRules()], options);
   running.child.stderr.destroy();
   expect(await running.done).toMatchObject({ code: 0, stdout: expect.stringContaining('_pruned') });
 });
@@ -59,7 +60,7 @@ it.skipIf(process.platform === 'win32')(
     const held = [];
     const upstream = await startUpstream((_, response) => held.push(response));
     onTestFinished(() => upstream.close());
-    const args = [process.execPath, BIN, 'mcp', '--fetch-rate', '1000', ...upstream.flags];
+    const args = [process.execPath, BIN, 'mcp', '--fetch-rate', '1000', ...pictureRules(), ...upstream.flags];
     const session = await connectTo(['-c', 'ulimit -n 140 && exec "$@"', 'sh', ...args], { command: 'sh' });
     onTestFinished(() => session.close());
     const fetch = () => session.call('fetch_optimized_data', { url: 'http://api.acme.test/orders' });

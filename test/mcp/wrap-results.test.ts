@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { createPruner, unfold } from '../../src/index.ts';
 import { countTokens } from '../../src/text/tokens.ts';
+import { pictureRules } from '../support/acme.js';
 import { folderWith } from '../support/cli.js';
 import { expandAll, handleIn, PREVIOUS, sidecar, textsOf } from '../support/mcp-client.js';
 import { listing, textResult, wrapScript } from '../support/mcp-raw.js';
@@ -20,7 +21,7 @@ describe('a file', () => {
     const resource = { content: [{ type: 'resource', resource: { uri: 'repo://acme/config', text: CONFIG } }] };
     const files = ['read_file', 'get_file_contents', 'readTextFile', 'execute_command', 'show'];
     const script = Object.fromEntries(files.map((name) => [`tools/call ${name}`, textResult(CONFIG)]));
-    const client = wrapScript({ ...script, 'tools/call attached': resource }, ['--level', level]);
+    const client = wrapScript({ ...script, 'tools/call attached': resource }, ['--level', level, ...pictureRules()]);
     for (const name of files.slice(0, -1)) expect(await client.call(name, { id: 7 })).toEqual(textResult(CONFIG));
     expect(await client.call('show', { target: 'app/config.json' })).toEqual(textResult(CONFIG));
     expect(await client.call('attached')).toEqual(resource);
@@ -209,7 +210,7 @@ describe('an empty cursor', () => {
       'tools/list ': listing({ expand: {} }),
       'tools/call first': textResult(CONFIG),
     };
-    expect(textsOf(await wrapScript(script).call('first'))).toContain('prunewire_expand handle');
+    expect(textsOf(await wrapScript(script, pictureRules()).call('first'))).toContain('prunewire_expand handle');
     const client = wrapScript(script);
     expect(namesIn(await client.ask('tools/list'))).toEqual(['first']);
     expect(namesIn(await client.ask('tools/list', { cursor: '' }))).toEqual(['expand', 'prunewire_expand']);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { SENTINEL } from '../../src/prune/marker.ts';
 import { countTokens } from '../../src/text/tokens.ts';
+import { pictureRules } from '../support/acme.js';
 import { BIN, execute, folderWith, launch, OWN_PROCESS, printed, prunewire, ROOT } from '../support/cli.js';
 import {
   callOf,
@@ -172,7 +173,7 @@ describe('wrap', () => {
       callOf(3, 'failing'),
     );
     const direct = (await execute(process.execPath, [SERVER], { input })).stdout.split('\n');
-    const through = (await prunewire(['mcp', ...wrapping([SERVER])], { input })).stdout.split('\n');
+    const through = (await prunewire(['mcp', ...wrapping([SERVER], pictureRules())], { input })).stdout.split('\n');
     expect(through.toSpliced(1, 1)).toEqual(direct.toSpliced(1, 1));
     expect(through[1]).toContain('_pruned');
     expect(through[1]).toContain(`, "_meta":{"id":${BIG_ID},"price":1.10}}, "jsonrpc":"2.0", "id":1 }`);

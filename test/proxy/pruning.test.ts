@@ -130,11 +130,11 @@ describe('who reads decides how much is cut', () => {
     expect(json()._pruned).toMatch(/^fields omitted; original/);
   });
 
-  it('uses the fallback on a host with no pack when the request asks for lean', async () => {
+  it('cuts nothing on a host with no pack when the request asks for lean', async () => {
     answer({ id: 1, ok: false, count: 0, avatar_url: `https://a.test/${'a'.repeat(300)}` });
     const { json, outcome } = await get({ headers: { 'Prunewire-Level': 'lean' } }, 'other.test/x');
-    expect(outcome).toMatch(/rule=fallback\/noise/);
-    expect(Object.keys(json())).toEqual(['id', 'ok', 'count', '_pruned']);
+    expect(outcome).toBe('skipped; reason=no-rule');
+    expect(Object.keys(json())).toEqual(['id', 'ok', 'count', 'avatar_url']);
   });
 
   it.each([{ 'Prunewire-Level': 'max' }, { 'Prunewire-Max-Tokens': '-1' }, { 'Prunewire-Fields': 'a..b' }])(

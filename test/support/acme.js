@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { folderWith, serve } from './cli.js';
+import { PICTURES } from './mcp-samples.js';
 import { json, startUpstream } from './upstream.js';
 
 export const HOST = 'api.acme.test';
@@ -27,6 +28,9 @@ export const DOCUMENT = { items: [1, 2].map((id) => ({ id, note: `note ${id}`, n
 export const TEXT = JSON.stringify(DOCUMENT);
 
 export const acmeRules = () => ['--rules', folderWith({ 'acme.yaml': PACK })];
+
+/** The flags for a rule that cuts pictures from any JSON, for tests that only need something to be cut. */
+export const pictureRules = () => ['--rules', folderWith({ 'any.yaml': `version: 1\nname: any\nrules: ${PICTURES}` })];
 
 /** An upstream, and `serve` in front of it with the pack above, for the tests of the enclosing suite. */
 export function useAcme(args = [], options = {}) {

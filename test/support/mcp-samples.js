@@ -1,3 +1,5 @@
+export const PICTURES = '{ id: pictures, level: lean, match: { shape: { "*": "*" } }, drop: "**.avatar_url" }';
+
 export const ACME_RULES = `
 version: 1
 name: acme
@@ -17,6 +19,7 @@ rules:
     level: lean
     match: { tool: "list_*" }
     keep: [total, items.id]
+  - ${PICTURES}
 `;
 
 export const BIG_ID = '725653563933458432';
@@ -43,7 +46,7 @@ export const PAGE = `<!doctype html><html><head><title>Kettles</title><script>tr
 <table><tr><th>Model</th><th>Watts</th></tr><tr><td>K1</td><td>2200</td></tr></table></main>
 <footer>All rights reserved</footer></body></html>`;
 
-/** Rows that the fallback cuts, and that fold. */
+/** Rows that have a picture to cut, and that fold. */
 export const rows = (count = 20) =>
   Array.from({ length: count }, (_, id) => ({
     id,

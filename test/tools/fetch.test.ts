@@ -84,7 +84,7 @@ describe.each([CURRENT, PREVIOUS])('fetch_optimized_data, on revision %s', async
   it('takes signals, aliases, auto_classify, jq and a budget', async () => {
     const aliased = await get(`${API}/orders`, { signals: ['n'], aliases: { n: 'number' } });
     expect(JSON.parse(aliased.text).items[1]).toEqual({ number: 1 });
-    expect((await get(`${API}/orders`, { auto_classify: false })).figures.rule).toBe('fallback/noise');
+    expect((await get(`${API}/orders`, { auto_classify: false })).figures.rule).toBe('acme/pictures');
     expect((await get(`${API}/orders`, { jq: '.items[0] | {id, note}' })).text).toBe(
       `{"id":${BIG_ID},"note":"order number 0"}`,
     );

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { SENTINEL } from '../../src/prune/marker.ts';
 import { countTokens } from '../../src/text/tokens.ts';
+import { pictureRules } from '../support/acme.js';
 import { folderWith } from '../support/cli.js';
 import { isSubset, withoutMarker } from '../support/documents.js';
 import { CURRENT, expandAll, handleIn, PREVIOUS, sidecar } from '../support/mcp-client.js';
@@ -255,7 +256,10 @@ describe('heavy work', () => {
   it('is stopped by its deadline', async () => {
     const env = { PRUNEWIRE_HOME: folderWith() };
     // Both use this process's workers, so the second shows that the next job gets one.
-    const [hasty, tools] = [await sidecar(['--work-timeout', '500ms'], { env }), await sidecar([], { env })];
+    const [hasty, tools] = [
+      await sidecar(['--work-timeout', '500ms'], { env }),
+      await sidecar(pictureRules(), { env }),
+    ];
     const handle = handleIn((await tools.call('compress', { input: orders() })).text);
     expect((await hasty.call('expand', { handle, jq: ENDLESS })).text).toMatch(/stopped/);
     expect((await tools.call('expand', { handle, jq: '.[' })).text).toMatch(/jq: .*syntax error/);
@@ -263,7 +267,7 @@ describe('heavy work', () => {
   });
 
   it('is stopped by cancellation, which frees its thread', async () => {
-    const tools = await sidecar(['--work-timeout', '1h']);
+    const tools = await sidecar(['--work-timeout', '1h', ...pictureRules()]);
     const handle = handleIn((await tools.call('compress', { input: orders() })).text);
     for (let round = 0; round < 3; round++) {
       await expect(
@@ -276,7 +280,7 @@ describe('heavy work', () => {
 });
 
 it('cuts nothing when the original cannot be stored', async () => {
-  const tools = await sidecar(['--store-size', '600']);
+  const tools = await sidecar(['--store-size', '600', ...pictureRules()]);
   for (const input of [orders(), log(), PAGE]) {
     expect(await tools.call('compress', { input })).toMatchObject({ text: input, figures: { reason: 'not-stored' } });
   }
