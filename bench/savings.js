@@ -92,13 +92,11 @@ function row(name, results) {
 }
 
 const builtIn = await loadRules();
-const rules = flags['no-packs']
-  ? new RuleSet(builtIn.files.filter(({ definition }) => definition.name === 'fallback'))
-  : builtIn;
+const rules = flags['no-packs'] ? new RuleSet([]) : builtIn;
 const manifest = JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
 const apiOf = ({ id }) => id.split('/')[0];
 
-for (const level of flags['no-packs'] ? ['lean', 'dense'] : ['safe', 'lean', 'dense']) {
+for (const level of flags['no-packs'] ? ['dense'] : ['safe', 'lean', 'dense']) {
   const results = manifest.map((entry) => measure(rules, level, entry));
   const rows = flags.cases
     ? results.map((result) => row(`${result.id} (${result.outcome})`, [result]))

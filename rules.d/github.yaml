@@ -7,9 +7,9 @@ hosts: [api.github.com, "api.*.ghe.com"]
 basePaths: [/api/v3]
 # The client, and the tools of GitHub's MCP server.
 namedBy:
-  words: [gh, list_issues, search_issues, get_issue, issue_read, pull_request, pull_requests, list_commits, get_commit,
-    list_branches, list_tags, list_releases, get_latest_release, list_notifications, list_gists, workflow_run,
-    workflow_runs, workflow_jobs, search_repositories, search_code, search_users, get_file_contents]
+  words: [gh, issue, issues, pulls, pull_request, pull_requests, commit, commits, repo, repos, repository, repositories,
+    release, releases, gist, gists, list_branches, list_tags, list_notifications, workflow_run, workflow_runs,
+    workflow_jobs, search_code, search_users, get_file_contents]
   paths: /api/v3/**
 # Where `Link` sends every page after the first, and where a renamed repository redirects to.
 pathAliases:
