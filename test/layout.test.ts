@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 
 const BELOW_ENGINE = ['http', 'prune', 'text', 'workers', 'originals', 'rules', 'report'];
 const BELOW_EXCHANGE = [...BELOW_ENGINE, 'upstream', 'engine'];
-const WAYS_IN = ['exchange', 'results', 'proxy', 'dashboard', 'tools', 'mcp', 'agents'];
+const WAYS_IN = ['exchange', 'results', 'proxy', 'dashboard', 'tools', 'mcp', 'agents', 'replay'];
 const BELOW_APP = [...BELOW_EXCHANGE, ...WAYS_IN, 'client-setup'];
 
 /** What each part of src/ may import, besides itself. */
@@ -25,6 +25,7 @@ const MAY_IMPORT = {
   tools: ['exchange', 'results', ...BELOW_EXCHANGE],
   mcp: ['tools', 'results', ...BELOW_EXCHANGE],
   agents: ['tools', 'results', 'client-setup', ...BELOW_EXCHANGE],
+  replay: ['agents', 'mcp', 'results', 'dashboard', ...BELOW_EXCHANGE],
   'client-setup': ['http'],
   app: BELOW_APP,
   cli: ['app', ...BELOW_APP],

@@ -1,9 +1,26 @@
-// The flags and the help of `run`, `setup` and `hook`.
+// The flags and the help of `replay`, `run`, `setup` and `hook`.
 import { Argument, type Command, Option } from 'commander';
 import { AGENT_NAMES, HOOKED_AGENTS } from '../../agents/names.ts';
 import { define, HOOK_SETTINGS, PROXY_SETTINGS } from '../define.ts';
 
 export function defineAgents(program: Command): void {
+  define(
+    program
+      .command('replay')
+      .description(
+        'Show what Prunewire would have saved in your saved conversations. It runs, sends and stores nothing',
+      )
+      .argument('[PATH...]', 'Transcripts, or folders of them (default: those of Claude Code, Codex and pi)')
+      .option('--json', 'As JSON')
+      .option('--max-tokens <N>', "The most tokens in an output that the hook cuts (default: the agent's cap)"),
+    ['rules', 'maxBody'],
+    [
+      'prunewire replay',
+      'prunewire replay --rules my-rules/ ~/.claude/projects/my-project',
+      'prunewire replay --json | jq .tokens',
+    ],
+    async () => (await import('../commands/replay.ts')).replay,
+  );
   define(
     program
       .command('run')

@@ -1,0 +1,74 @@
+// Finds transcripts, and reads each a line at a time.
+import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Place } from '../agents/agent.ts';
+import { withoutBom } from '../engine/document.ts';
+import { readLines } from '../mcp/lines.ts';
+import { claude } from './formats/claude.ts';
+import type { Entry, Format, Step } from './steps.ts';
+
+const FORMATS: Format[] = [claude];
+
+/** A line holds a result twice, and any pictures in it. */
+const MAX_LINE_BYTES = 128 << 20;
+
+export interface Transcript {
+  file: string;
+  bytes: number;
+}
+
+/** Where the agents keep this user's conversations. */
+export const usualFolders = (place: Place): string[] => FORMATS.flatMap(({ folders }) => folders(place));
+
+/** The files that are named, and the `.jsonl` files below the folders that are. Each comes once, however it is reached. */
+export function findTranscripts(paths: string[], unreadable: (error: Error) => void): Transcript[] {
+  const met = new Set<string>();
+  const find = (path: string, named: boolean): Transcript[] => {
+    try {
+      const stats = statSync(path);
+      const isFolder = stats.isDirectory();
+      if (!isFolder && !named && !(stats.isFile() && /\.jsonl$/i.test(path))) return [];
+      // A pipe has no path of its own.
+      const real = isFolder || stats.isFile() ? realpathSync(path) : path;
+      if (met.has(real)) return [];
+      met.add(real);
+      if (!isFolder) return [{ file: path, bytes: stats.size }];
+      return readdirSync(path)
+        .sort()
+        .flatMap((name) => find(join(path, name), false));
+    } catch (error) {
+      unreadable(error as Error);
+      return [];
+    }
+  };
+  return paths.flatMap((path) => find(path, true));
+}
+
+/** A line's steps and the agent that wrote it; a line that holds no step, such as a title; or one that cannot be read. */
+export type Line = { bytes: number } & (
+  | { kind: 'steps'; agent: string; steps: Step[] }
+  | { kind: 'other' }
+  | { kind: 'damaged' }
+);
+
+export async function* linesOf(file: string): AsyncGenerator<Line> {
+  const readers = FORMATS.map(({ title, readerOf }) => ({ agent: title, read: readerOf(file) }));
+  const lineOf = (text: string, bytes: number): Line => {
+    if (text.trim() === '') return { kind: 'other', bytes };
+    try {
+      const entry: Entry = JSON.parse(withoutBom(text));
+      for (const { agent, read } of readers) {
+        const steps = read(entry);
+        if (steps) return { kind: 'steps', agent, steps, bytes };
+      }
+      return { kind: 'other', bytes };
+    } catch {
+      return { kind: 'damaged', bytes };
+    }
+  };
+  for await (const line of readLines(createReadStream(file), MAX_LINE_BYTES)) {
+    yield line.kind === 'line'
+      ? lineOf(line.bytes.toString(), line.bytes.length)
+      : { kind: 'damaged', bytes: MAX_LINE_BYTES };
+  }
+}
