@@ -53,7 +53,7 @@ export function kindOfName(name: string): NameKind {
 export const PLACEHOLDER = new RegExp(
   `^${anyOf(String.raw`
     null none nil undefined ~ true false yes no on off enabled disabled read write string required optional inherit
-    [*.-]* \W*(?:redacted|hidden|masked|filtered|sensitive)\W* (?:\w+\x20)?(?:<[^>]*>|\$[{(].*|\{\{.*) \{ [\^~v]?\d+\.\d+\.\d+
+    [*.-]* \W*(?:redacted|hidden|masked|filtered|sensitive)\W* (?:\w+\x20)?(?:<[^>]*>|\w*placeholder\w*|your[_-][\w-]*|\$[{(].*|\{\{.*) \{ [\^~v]?\d+\.\d+\.\d+
     \d{4}-\d\d-\d\d[T\s].*
   `)}$`,
   'i',

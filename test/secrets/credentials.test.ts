@@ -76,6 +76,7 @@ it.each([
   json({ password: '', temp_clone_token: '' }),
   "{'password': None, 'token': False}",
   'password:\nuser: a\n',
+  'curl -H "Authorization: Bearer YOUR_TOKEN"',
   json({
     token_type: 'Bearer',
     secret_name: 'db',
