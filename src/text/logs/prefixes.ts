@@ -62,7 +62,13 @@ function commonForm(sample: string[]): RegExp | undefined {
   const isWholeLine = (form: RegExp): boolean =>
     sample.filter((line) => prefixIn(line, form) === line).length * 2 > sample.length;
   const known = [TIME, LABEL].find((form) => prefixes(form).length > sample.length * 0.7 && !isWholeLine(form));
-  if (known) return known;
+  // Before one word, a label is the key of a record's field.
+  const isKey = (form: RegExp): boolean =>
+    shareOf(
+      sample.map((line) => line.slice(prefixIn(line, form).length)),
+      /^\S+$/,
+    ) > 0.7;
+  if (known) return known === LABEL && isKey(known) ? undefined : known;
   // A few words begin every line. They are not the messages' own if they are ids, or stand before indentation or
   // before a label in brackets.
   const words = prefixes(FIRST_WORD);
@@ -71,7 +77,7 @@ function commonForm(sample: string[]): RegExp | undefined {
   const isShared = (line: string): boolean => words.filter((word) => word.trim() === line.split(' ', 1)[0]).length > 1;
   const foreign =
     words.every((word) => /[\d_:/-]/.test(word)) ||
-    sample.some((line) => /^\S+(?:$| {3})/.test(line) && isShared(line)) ||
+    sample.some((line) => /^\S+(?:$| {3})/.test(line) && /\w/.test(line) && isShared(line)) ||
     shareOf(sample, /^\S+ \[[^\]]+\] /) === 1;
   return words.length > 0 && foreign && !isWholeLine(FIRST_WORD) ? FIRST_WORD : undefined;
 }

@@ -10,7 +10,7 @@ const TITLE = /^\S.*:$|^\[[^\]]+\]$|^(?:#+[ []|::group|[=-]+>|[=*]{3})|[-=*]{4}$
 /** A line that a logger began, as opposed to the further lines of its message. */
 const LOGGED =
   /^\W{0,2}(?:\d[\d/.T :-]{7}|[A-Z][a-z]{2} +\d+ \d|[IWEF]\d{4} |(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b)/;
-/** Lines are of one kind if they begin with the same words: one, two and so on, up to this many. */
+/** Lines are of one kind if they begin with the same words, up to this many, or end with them. */
 const KIND_WORDS = 4;
 const MAX_KINDS = { known: 30, each: 3 };
 const MAX_INDENTS = 8;
@@ -79,10 +79,11 @@ function openingKinds({ messages, labels }: Lines): Heads[] {
   const groups = new Map<string, Heads>();
   messages.forEach((_, at) => {
     const words = wordsOf(textAt(at).slice(0, 200)).map(masked);
-    let key = '';
-    for (const word of words.filter((each, n) => each !== words[n - 1]).slice(0, KIND_WORDS)) {
-      key += ` ${word}`;
-      if (!groups.get(key)?.push(at)) groups.set(key, [at]);
+    const distinct = words.filter((each, n) => each !== words[n - 1]);
+    const keys = distinct.slice(0, KIND_WORDS).map((_, n) => distinct.slice(0, n + 1).join(' '));
+    // A line may begin with the name that it is about.
+    for (const key of [...keys, ` ${distinct.slice(1).slice(-KIND_WORDS).join(' ')}`]) {
+      if (key !== ' ' && !groups.get(key)?.push(at)) groups.set(key, [at]);
     }
   });
   const candidates = [...groups.values()].filter((heads) => {

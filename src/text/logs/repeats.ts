@@ -105,7 +105,7 @@ function sameLength(lines: Line[], from: number, at: number, most = lines.length
 }
 
 const charactersIn = (lines: Line[], from: number, count: number): number =>
-  lines.slice(from, from + count).reduce((sum, { text }) => sum + text.length, 0);
+  lines.slice(from, from + count).reduce((sum, { text }) => sum + text.length + 1, 0);
 
 /** Where many lines in a row begin with the same source, it is said above them. `marks` are our own lines. */
 function liftPrefixes(lines: string[], marks: Set<number>): string[] {

@@ -4,13 +4,13 @@ import { type Element, kind, type Test } from './tree.ts';
 
 /** Not `hover:line-through` or `no-strike`. */
 const STRUCK =
-  /(?:^|\s)(?!no[nt]?-)[\w!-]{0,40}?(?:line-?through|strike(?:-?(?:through|thru|out))?|struck|crossed-?out)(?:_[\w-]*)?(?:[\s;!]|$)|decoration(?:-line)?:[^;]{0,60}line-through/i;
+  /(?:^|\s)(?!no[nt]?-)[\w!-]{0,40}?(?:line-?through|strike(?:-?(?:through|thru|out))?|struck|crossed-?out)(?:_[\w-]{0,30})?(?:[\s;!]|$)|decoration(?:-line)?:[^;]{0,60}line-through/i;
 const hasStroke = kind('del s strike');
 
 export const isStruck: Test = (element) => hasStroke(element) || (element.look !== '' && STRUCK.test(element.look));
 
 const CHANGE =
-  /(?:^|[\s_-])(?:diff|line)?(?:(add(?:ed|ition)?|ins(?:ert(?:ed|ion)?)?|plus)|del(?:et(?:ed?|ion))?|rem(?:ov(?:ed?|al))?|minus)(?:-?(?:line|code|row))?(?:[\s_]|$)|(?:line|diff)\S* ?(?:(new)|old)(?:\s|$)|\s(?:(\+{1,2})|-{1,2})(?:\s|$)/i;
+  /(?:^|[\s_-])(?:diff|line)?(?:(add(?:ed|ition)?|ins(?:ert(?:ed|ion)?)?)|del(?:et(?:ed?|ion))?|rem(?:ov(?:ed?|al))?)(?:-?(?:line|code|row))?(?:[\s_]|$)|(?:line|diff)\S{0,30} ?(?:(new|plus)|old|minus)(?:\s|$)|\s(?:(\+{1,2})|-{1,2})(?:\s|$)/i;
 const CHANGE_ATTRIBUTE = /^data-.*(?:diff|change|type|marker|status|state|kind|op$|sign)/;
 const FLAG_ATTRIBUTE = /^data-(?:.*-)?(?:add|ins|del|remove)(?:ed|d|erted|eted)?(?:-line)?$/;
 

@@ -47,9 +47,10 @@ function isListing(element: Element, rows: Element[]): boolean {
   if (rows.length === 0 || !(table || lines || CODE_NAME.test(element.look))) return false;
   const named = CODE_NAME.test(`${element.look} ${element.attributes.id}`);
   const numbered: Test = (row) => isNumberCell(row.children[0]);
+  const counted = table && rows.every(({ children }) => !children[0]?.words);
   const headed = rows.some(({ children }) => children.at(-1)?.tag === 'th');
   const changed = rows.some((row) => signOf(row) ?? row.children.some(signOf));
-  if (changed && (lines || rows.some(numbered) || (named && !headed && !holds(element, isPre)))) return true;
+  if (changed && (lines || counted || rows.some(numbered) || (named && !headed && !holds(element, isPre)))) return true;
   if (headed || !(table || lines)) return false;
   if (rows.every(numbered) || (lines && (named || guttersBeside(element, rows.length).length > 0))) return true;
   // Numbers with no name may as well be those of steps or ranks, unless what they number is plainly code.
@@ -106,7 +107,9 @@ function codeIn(element: Element): string {
   let [code, lastCell] = ['', ''];
   element.nodes.forEach((node, at, nodes) => {
     if (typeof node === 'string') {
-      if ((inTable || isLineNode(nodes[at - 1]) || isLineNode(nodes[at + 1])) && /^[ \t\r\n]*$/.test(node)) return;
+      const edge = isCell(element) && node.includes('\n') && (at === 0 || at === nodes.length - 1);
+      if ((inTable || edge || isLineNode(nodes[at - 1]) || isLineNode(nodes[at + 1])) && /^[ \t\r\n]*$/.test(node))
+        return;
       // Where `br` parts the lines, the line ends of the source only lay out the source.
       code += broken ? node.replace(/\r?\n[ \t]*/g, '') : node;
       return;

@@ -4,6 +4,7 @@ const PROLOGUE = /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->)[\s\S])*-->\s*)*/;
 const PAGE = /^<(?:!doctype\s+html|html|head|body)[\s>]/i;
 const FRAGMENT =
   /^<(?:div|p|article|main|section|nav|header|table|form|[uod]l|h[1-6]|title|meta|link|style|script|pre|span|a)[\s>]/i;
+const ENDING = />$|<\/\w+>[^<\n]*(?:\n\d{3})?$/;
 /** The source of a component opens as a fragment does, but its script is what it says. */
 const COMPONENT = /^<script (?:setup|lang|context|module)\b|^<template>|^\s*export (?:default|let) |\{#(?:if|each) /m;
 /** The headers of a response, as a client prints them before its body. */
@@ -19,7 +20,7 @@ export function pageStart(text: string): number {
   const type = before.match(/content-type:.*/gi)?.at(-1) ?? 'html';
   if (before.trim() !== '' && !(STATUS_LINE.test(before) && /html/i.test(type))) return -1;
   const markup = opening.slice(firstTag).replace(PROLOGUE, '');
-  // A fragment must end in a tag too, since Markdown often opens with one.
-  const fragment = FRAGMENT.test(markup) && text.trimEnd().endsWith('>') && !COMPONENT.test(markup);
-  return fragment || PAGE.test(markup) ? firstTag : -1;
+  // A fragment must end in a tag too, since Markdown often opens with one. A client may print a status after it.
+  const fragment = FRAGMENT.test(markup) && ENDING.test(text.trimEnd().slice(-100)) && !COMPONENT.test(markup);
+  return fragment || PAGE.test(markup) || /content-type: *text\/html/i.test(type) ? firstTag : -1;
 }

@@ -18,7 +18,8 @@ export function writeFields({ all }: Page): void {
       // Between two labels, a mark would belong to either.
       const apart = label?.size && !own && !around(field, isCell);
       field.replace(apart ? '' : ` ${state} ${own} `);
-      if (apart) label.replace(`${state} ${textOf(label, ' ')}`, around(label, kind('li')) ? 'span' : 'div');
+      if (apart) label.nodes = [`${state} `, ...label.nodes];
+      if (apart) label.tag = 'p';
     } else if (field.tag === 'textarea' && rawText(field).trim().includes('\n')) {
       field.replace(rawText(field).replace(/^\r?\n/, ''), 'pre');
       field.caption = named;

@@ -17,36 +17,45 @@ const isContent = kind('main article pre');
 const INTRUDER_NAME =
   /(?:^|\s)(?:ads?|ad-(?:slot|banner|container)|advert|advertisement|skip-?(?:link|nav)|cookies?-(?:banner|bar|notice|consent|popup)|consent-banner|onetrust-\S+)(?:\s|$)/i;
 /** These lead around the site, wherever they stand. */
-const GUIDE_NAME = /side-?bar|nav(?:bar|header|footer|path)\b|breadcrumb|pag(?:er|ination)\b|masthead/i;
-const MENU_NAME = /nav(?:igation)?\b|(?<!(?:card|panel|modal|table)[-_]{1,2})footer\b/i;
+const GUIDE_NAME =
+  /side-?bar|nav(?:bar|header|footer|path)\b|breadcrumb|pag(?:er|ination)\b|masthead|(?<!(?:card|panel|modal|table)[-_]{1,2})footer\b/i;
+const MENU_NAME = /nav(?:igation)?\b/i;
 const CONTENTS_NAME = /\btoc\b|table-?of-?contents/i;
 const NOTICE_NAME = /(?:foot|end)-?note|admonition|callout|warning|alert|banner|announce|notice|deprecat|outdated/i;
 const COPYRIGHT = /©|copyright|all rights reserved/i;
 
 /** In characters. A text in a header, a footer or a menu stays if it has more than so many outside its links. */
-const SIZE = { header: 3, footer: 15, menu: 30, intruder: 600, page: 200 };
+const SIZE = { header: 1, footer: 15, menu: 30, intruder: 600, page: 200 };
 /** A menu is mostly links. */
 const LINKED_SHARE = 0.6;
 
 type Place = 'header' | 'footer' | 'menu';
+
+interface Seen {
+  /** The page has marked where its content is. */
+  hasMain: boolean;
+  /** The content has had a heading. */
+  title: boolean;
+  /** The last text was a heading. */
+  heading: boolean;
+}
 
 export function removeFurniture({ root, all }: Page): void {
   for (const element of all) if (isControl(element)) element.remove();
   // A `main` with next to nothing in it is a shell that scripts were to fill.
   const hasMain = all.some((element) => isMain(element) && element.size > SIZE.menu);
   const found: [Element, Place][] = [];
-  /** Whether the content has had a heading, and whether the last text was one. */
-  const seen = { title: false, heading: false };
+  const seen: Seen = { hasMain, title: false, heading: false };
 
   const visit = (parent: Element, inContent: boolean): void => {
     for (const element of parent.nodes) {
       if (typeof element === 'string') seen.heading &&= element.trim() === '';
       else if (isHeading(element)) {
         seen.heading = !hasMain || inContent;
-        seen.title ||= !!around(element, isArticle);
+        seen.title ||= !hasMain || !!around(element, isArticle);
       } else if (element.nodes.length > 0) {
         const name = isBox(element) || isNavigation(element) ? nameOf(element) : '';
-        const place = isMenu(element, name, inContent, seen) ? 'menu' : !inContent && frameOf(element, hasMain, seen);
+        const place = isMenu(element, name, inContent, seen) ? 'menu' : !inContent && frameOf(element, seen);
         if (isIntruder(element, name)) element.remove();
         else if (place && !holds(element, isArticle)) found.push([element, place]);
         else visit(element, inContent || opensContent(element) || element.attributes.hidden !== undefined);
@@ -70,31 +79,27 @@ const isIntruder = (element: Element, name: string): boolean =>
 
 const isMostlyLinks: Test = ({ size, linked }) => linked > size * LINKED_SHARE;
 
-function isMenu(
-  element: Element,
-  name: string,
-  inContent: boolean,
-  seen: { title: boolean; heading: boolean },
-): boolean {
+function isMenu(element: Element, name: string, inContent: boolean, seen: Seen): boolean {
   const guide = GUIDE_NAME.test(name);
   const contents = CONTENTS_NAME.test(name) && !holds(element, leadsAway);
   if (!guide && !contents && !isNavigation(element) && !MENU_NAME.test(name)) return false;
-  if (!isMostlyLinks(element)) {
-    const label = element.size < (element.links > 0 ? SIZE.page : SIZE.menu) && !holds(element, kind('p h1 h2 h3'));
-    return !inContent && (isNavigation(element) || label);
-  }
   // The links that a heading has under it, or that an article holds, are what the page is there for.
-  const { next } = element;
+  let { next } = element;
+  while (seen.heading && next?.size === 0) next = next.next;
   if (seen.heading && (!next || isHeading(next) || isFooter(next) || isNavigation(next)) && !around(element, isHeader))
     return false;
   const framed = around(element, (outer) => isHeader(outer) || isFooter(outer) || isAside(outer));
-  return guide || contents || !!framed || !seen.title || !around(element, isArticle);
+  const held = around(element, isArticle) || (!seen.hasMain && holds(element, isHeading));
+  if (seen.title && held && !guide && !contents && !framed) return false;
+  if (isMostlyLinks(element)) return true;
+  const label = element.size < (element.links > 0 ? SIZE.page : SIZE.menu) && !holds(element, kind('p h1 h2 h3'));
+  return !inContent && (isNavigation(element) || label);
 }
 
 const leadsAway: Test = (element) => isLink(element) && !element.attributes.href?.startsWith('#');
 
 /** What frames the content is known by its tag, or by being a bar of links outside the page's `main`. */
-function frameOf(element: Element, hasMain: boolean, seen: { heading: boolean }): Place | undefined {
+function frameOf(element: Element, { hasMain, heading }: Seen): Place | undefined {
   const bar = isMostlyLinks(element) && element.links > 2;
   // A card or a post may have a header and a footer too.
   const site = (): boolean => bar || hasMain || element.depth === 1 || holds(element, isNavigation);
@@ -102,7 +107,7 @@ function frameOf(element: Element, hasMain: boolean, seen: { heading: boolean })
   if (isFooter(element)) return site() || COPYRIGHT.test(textOf(element)) ? 'footer' : undefined;
   if (isAside(element) && isMostlyLinks(element)) return 'menu';
   // A long list of links, or one under a heading, may be what the page is for.
-  if (!bar || !isBox(element) || seen.heading || holds(element, isHeading)) return undefined;
+  if (!bar || !isBox(element) || heading || holds(element, isHeading)) return undefined;
   const named = /menu|header\b|top-?bar/i.test(nameOf(element)) && element.size < SIZE.intruder;
   return named || (hasMain && !isHeading(element.previous ?? element)) ? 'menu' : undefined;
 }
@@ -112,9 +117,12 @@ function clear(element: Element, given: Place): void {
   const place = isNavigation(element) ? 'menu' : given;
   if (isIntruder(element, element.look)) element.remove();
   const { size, linked, links, blocks, tag, look, nodes } = element;
-  const notice = (isAlert(element) || NOTICE_NAME.test(look)) && links <= 2 && !holds(element, isNavigation);
+  const notice =
+    (isAlert(element) || NOTICE_NAME.test(look)) &&
+    (links <= 2 || !isMostlyLinks(element)) &&
+    !holds(element, isNavigation);
   const title = isHeading(element) && (place === 'header' || (tag === 'h1' && links === 0));
-  if (isContent(element) || title || (notice && (size > linked || size > SIZE.menu))) return;
+  if (isContent(element) || title || (notice && (size > linked || size > SIZE.footer))) return;
 
   // What stands beside the blocks is judged as one line.
   const inner = element.children.filter(

@@ -10,9 +10,8 @@ const isPanel: Test = ({ look, attributes }) =>
   attributes.role === 'tabpanel' || /tabbed-block|\btab-pane\b/.test(look);
 
 export function revealHidden({ all }: Page): void {
-  const templates = all.filter(isTemplate);
-  placeStreamedParts(all, new Map(templates.map((place) => [place.attributes.id, place])));
-  for (const template of templates) if (isTemplate(template) && !isContent(template)) template.remove();
+  placeStreamedParts(all);
+  for (const template of all) if (isTemplate(template) && !isContent(template)) template.remove();
   for (const list of all.filter(isTabList)) nameTabPanels(list);
 }
 
@@ -25,9 +24,11 @@ function isContent(template: Element): boolean {
 }
 
 /** React sends a slow part after the page as `S:n`, for the place that `B:n` or `P:n` holds. */
-function placeStreamedParts(all: Element[], places: Map<string | undefined, Element>): void {
-  for (const part of places.size > 0 ? all : []) {
+function placeStreamedParts(all: Element[]): void {
+  const places = new Map<string | undefined, Element>();
+  for (const part of all) {
     const { id, hidden } = part.attributes;
+    if (isTemplate(part)) places.set(id, part);
     if (hidden === undefined || !id?.includes('S:')) continue;
     const boundary = places.get(id.replace('S:', 'B:'));
     const place = boundary ?? places.get(id.replace('S:', 'P:'));

@@ -8,6 +8,7 @@ const MAX_GROWTH = { times: 4, chars: 65_536 };
 const LAZY_SOURCE = /^data-(?:[\w-]*-)?(?:src|original|lazy)$/;
 
 const isEmbed = kind('iframe frame video audio embed object');
+const isLazy = (name: string): boolean => LAZY_SOURCE.test(name);
 const [isSource, isFigure] = [kind('source'), kind('figure')];
 
 /** Makes the addresses absolute, unless a long base would make the page many times longer. */
@@ -18,18 +19,22 @@ export function resolveLinks({ all }: Page, url: string | undefined, pageLength:
     full && full.length * linking.length <= pageLength * MAX_GROWTH.times + MAX_GROWTH.chars ? full : undefined;
 
   for (const element of linking) {
-    const { tag, attributes } = element;
+    const { tag, attributes, parent } = element;
     const { href = '', alt, title, 'aria-label': label } = attributes;
     const description = textOf(alt || title || label);
     if (tag === 'a') {
       // A link within the page is short as it is, and in a heading it leads only to that heading.
       const inPage = href.startsWith('#');
       attributes.href = inPage ? (around(element, isHeading) ? '' : href) : resolve(href, base);
+    } else if (parent?.tag === 'noscript' && parent.previous?.tag === 'img') {
+      // It stands in for the lazy image before it.
+      element.remove();
     } else if (tag === 'img') {
-      // An image without a description tells a reader of text nothing, unless a caption speaks of it.
-      const shown = description || around(element, isFigure);
-      element.attributes = { alt: description, src: shown && resolve(sourceOf(element), base) };
-    } else if (isUnseen(element) || (element.parent?.size === 0 && /display: *none/.test(element.parent.look))) {
+      // An image without a description tells a reader of text nothing, unless it is one of the page's own pictures.
+      const shown =
+        description || around(element, isFigure) || (alt === undefined && Object.keys(attributes).some(isLazy));
+      element.attributes = { alt: description, src: shown ? resolve(sourceOf(element), base) : '' };
+    } else if (isUnseen(element) || (parent?.size === 0 && !parent.caption && /display: *none/.test(parent.look))) {
       element.remove();
     } else {
       const address = [element, ...within(element, isSource)].map(sourceOf).find(Boolean);
@@ -53,13 +58,14 @@ const isUnseen: Test = ({ tag, look, attributes: { width, height, hidden, 'aria-
 /** The address that a browser would load in the end. */
 function sourceOf(element: Element): string | undefined {
   const { attributes, parent } = element;
-  const lazy = Object.keys(attributes).find((name) => LAZY_SOURCE.test(name) && /[./]/.test(attributes[name] ?? ''));
+  const lazy = Object.keys(attributes).find((name) => isLazy(name) && /[./]/.test(attributes[name] ?? ''));
   if (lazy) return attributes[lazy];
   const { src = attributes.data ?? '' } = attributes;
   const setOf = ({ attributes: of }: Element): string | undefined =>
     of['data-srcset'] ?? of['data-lazy-srcset'] ?? of.srcset;
   // The image of a `picture` is mostly the same as its sources, in an older format.
-  const first = parent?.tag === 'picture' && !/\.(?:png|jpe?g)\b/i.test(src) ? parent.children[0] : undefined;
+  const [source] = parent?.tag === 'picture' ? parent.children : [];
+  const first = source?.attributes.srcset && /\.(?:png|jpe?g)\b/i.test(src) ? undefined : source;
   const set = (setOf(element) ?? (first && setOf(first)) ?? '').trim();
   const candidates = set.split(/,\s+|(?<=\s[\d.]{1,9}[wx]),/).map((candidate) => candidate.split(/\s+/));
   // `src` is the image for an ordinary screen, unless the set has another.

@@ -3,7 +3,7 @@ import { around, type Element, kind } from './tree.ts';
 
 /** Each level indents every line inside it, so deeper lists and quotations are not indented further. */
 const MAX_INDENTS = 10;
-const NUMBERING = /(lower|upper)[-_]?(alpha|latin|roman)|list-(?:style[^;]*)?(decimal|alpha|roman)/;
+const NUMBERING = /(lower|upper)[-_]?(alpha|latin|roman)|list-(?:style[\w-]*: *)?(decimal|alpha|roman)/;
 const ROMAN = Object.entries({
   m: 1000,
   cm: 900,

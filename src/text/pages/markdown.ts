@@ -4,13 +4,16 @@ import { isStruck } from './changes.ts';
 import { writeItem, writeList, writeQuotation } from './lists.ts';
 import { finish, LINE, paragraph, tidy, verbatim, wrap } from './spacing.ts';
 import { writeTable } from './tables.ts';
-import { beside, type Element, holds, isBlock, kind, type Node, rawText } from './tree.ts';
+import { type Element, holds, isBlock, kind, type Node, rawText } from './tree.ts';
 
 /** A style lays out the children of these side by side or one under another, with no space in the source. */
-const SPREADS = /(?:^|[\s:])(?:d-(?:\w\w-)?|is-|inline-)?(?:flex|grid)(?:[\s;!]|$)|(?:^|\s)(?:[hv]stack|space-x-)/;
+const SPREADS =
+  /(?:^|[\s:])(?:d-(?:\w\w-)?|is-|inline-)?(?:flex|grid)(?:[\s;!]|$)|(?:^|\s)(?:[hv]stack|space-x-)|(?:tags|badges|chips|labels)(?:\s|$)/;
 /** These stand apart from the text beside them. */
 const STANDS_APART =
   /(?:^|[\s:_-])(?:block|badge|tag|chip|pill|label|lozenge|btn)(?:[\s;_-]|$)|(?:Badge|Tag|Chip|Pill|Label)(?![a-z])|(?:^|\s)m[lrsex]-[1-9]|margin-(?:left|right): *[1-9]/;
+/** Without a `pre`, a line is indented with spaces that do not break. */
+const INDENT = /^[ \r\n]*(\u00a0[ \u00a0]+)(?=\S)/;
 const isCode = kind('code pre');
 
 type Writer = (content: string, element: Element) => string;
@@ -53,7 +56,10 @@ export const toMarkdown = (root: Element): string => finish(write(root, false));
 
 function write(node: Node, inStruck: boolean): string {
   if (typeof node === 'string') {
-    const text = node.replace(/\s{2,}|[^\S ]/g, ' ').replace(/^(?= ?(?:#{1,6} |```|~~~))/, '\\');
+    const indented = node.includes('\u00a0')
+      ? node.replace(INDENT, (_, run) => verbatim(' '.repeat(run.length)))
+      : node;
+    const text = indented.replace(/\s{2,}|[^\S ]/g, ' ').replace(/^(?= ?(?:#{1,6} |```|~~~))/, '\\');
     return inStruck ? wrap(text, '~~') : text;
   }
   const struck = inStruck || isStruck(node);
@@ -79,12 +85,12 @@ function contentOf(element: Element, writeInner: (node: Node) => string): string
   return content;
 }
 
-/** A lone letter is a part of a word that a style moves. */
-const standsApart = (element: Element): boolean =>
-  element.look !== '' &&
-  (element.size > 1 || !element.words || beside(element, 1) === undefined) &&
-  STANDS_APART.test(element.look) &&
-  !/(?:hljs-|token )tag/.test(element.look);
+/** A lone letter in a block is a part of a word that a style moves. */
+const standsApart = ({ look, size, words }: Element): boolean =>
+  look !== '' &&
+  STANDS_APART.test(look) &&
+  !/(?:hljs-|token )tag/.test(look) &&
+  !(size === 1 && words && look.includes('block'));
 
 /** More backticks than stand in a row in the code. */
 const fenceFor = (code: string, least: number): string =>
@@ -105,5 +111,7 @@ function link(content: string, element: Element): string {
   if (!element.blocks) return wrap(content, '[', `](${href})`);
   // A Markdown link cannot span blocks, as a linked card does.
   if (holds(element, isUnlinkable)) return `${content}${LINE}<${href}>${LINE}`;
-  return paragraph(`[${tidy(content).replace(/^#+ /gm, '').replace(/\s+/g, ' ')}](${href})`);
+  const text = tidy(content);
+  const level = /^#+ (?=.*$)/.exec(text)?.[0] ?? '';
+  return paragraph(`${level}[${text.replace(/^#+ /gm, '').replace(/\s+/g, ' ')}](${href})`);
 }

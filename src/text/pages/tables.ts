@@ -1,6 +1,6 @@
 import { isStruck, signOf } from './changes.ts';
 import { NOTHING, paragraph, tidy, wrap } from './spacing.ts';
-import { type Element, holds, isCell, kind, type Node, type Test, within } from './tree.ts';
+import { around, type Element, holds, isCell, kind, type Node, type Test, within } from './tree.ts';
 
 /** Spans may cover this many cells for each real one, and this many besides. Past that, they are ignored. */
 const MAX_COVERED = { each: 8, besides: 200 };
@@ -20,7 +20,8 @@ export function writeTable(table: Element, write: (node: Node) => string): strin
   const top = rows.find((cells) => cells.length > 1);
   if (!top) return undefined;
   const headed = top.every((cell) => isHeader(cell) || cell.size === 0) && top.some(({ size }) => size > 0);
-  if (!headed && !top.every(isShortLabel) && holds(table, isLayout)) return undefined;
+  const labelled = headed || top.every(isShortLabel) || top[0]?.tag === 'th';
+  if (!labelled && holds(table, isLayout)) return undefined;
 
   const texts = rows.map((cells) => cells.map((cell) => textOfCell(cell, write)));
   const grid = gridOf(rows, texts) ?? texts;
@@ -52,8 +53,10 @@ function partsOf(parent: Element, isPart: Test, others: Node[]): Element[] {
 function textOfCell(cell: Element, write: (node: Node) => string): string {
   const text = tidy(write(cell)).replace(/\n+/g, '<br>').replaceAll('|', '\\|');
   const row = cell.parent ?? cell;
-  const sign = signOf(cell) ?? (cell.previous ? undefined : signOf(row));
-  const signed = sign && !text.startsWith(sign) && /\p{L}/u.test(text) ? `${sign} ${text}` : text;
+  // A cell's `add` or `remove` is as often that of a button.
+  const own = /diff|line|(?:ed|ion)\b/.test(cell.look) ? signOf(cell) : undefined;
+  const sign = own ?? (cell.previous ? undefined : signOf(row));
+  const signed = sign && text && !text.startsWith(sign) ? `${sign} ${text}` : text;
   return isStruck(row) && !signed.startsWith('~~') ? wrap(signed, '~~') : signed;
 }
 
@@ -62,9 +65,10 @@ function gridOf(rows: Element[][], texts: string[][]): string[][] | undefined {
   const grid = rows.map((): string[] => []);
   let room = rows.flat().length * (1 + MAX_COVERED.each) + MAX_COVERED.besides;
   let width = 0;
+  const groups = rows.map(([cell]) => cell && around(cell, isRow)?.parent);
   for (const [top, cells] of rows.entries()) {
     let left = 0;
-    for (const [place, { attributes, parent }] of cells.entries()) {
+    for (const [place, { attributes }] of cells.entries()) {
       const count = (name: string): number => Number.parseInt(attributes[name] ?? attributes[`aria-${name}`] ?? '', 10);
       const text = texts[top]?.[place] ?? '';
       left = Math.max(left, count('colindex') - 1 || 0);
@@ -73,11 +77,7 @@ function gridOf(rows: Element[][], texts: string[][]): string[][] | undefined {
       const right = left + Math.max(count('colspan') || 1, 1);
       // A span ends with its group of rows, which is how far one of 0 reaches.
       const bottom = count('rowspan') === 0 ? rows.length : top + Math.max(count('rowspan') || 1, 1);
-      for (
-        let at = top;
-        at < bottom && rows[at] && (rows[at]?.[0]?.parent ?? parent)?.parent === parent?.parent;
-        at++
-      ) {
+      for (let at = top; at < bottom && rows[at] && groups[at] === groups[top]; at++) {
         const row = grid[at] ?? [];
         room -= Math.max(right - row.length, right - left);
         if (room < 0) return undefined;
