@@ -1,6 +1,6 @@
 // Shows that the time to reduce a log or a page grows linearly, and how large the result is.
 import { cpus } from 'node:os';
-import { htmlToMarkdown, reduceTerminal } from '../dist/engine/jobs.js';
+import { foldLog, htmlToMarkdown, reduceTerminal } from '../dist/engine/jobs.js';
 
 const LOG_SIZES = [200_000, 2_000_000, 16 * 2 ** 20];
 const PAGE_SIZES = [200_000, 2_000_000];
@@ -24,6 +24,11 @@ const TEXTS = {
   'a test run': log('npx vitest run', (n) => ` \x1b[32m✓\x1b[0m test/größe-${n}.test.ts (12 tests) 🎉 ${n % 90}ms`),
   'only errors': log('npx tsc', (n) => `src/file${n}.ts(${n % 300},7): error TS2322: Type 'string' is not 'number'.`),
   'no two lines alike': log('./job', (n) => [1, 2, 3, 4, 5, 6].map((place) => word(n * 7 + place)).join(' ')),
+  'a log, unasked': {
+    line: (n) => `build\tTest\t2025-01-01T00:00:00Z ${n % 9 ? 'waiting for the depot' : `part ${n} is in`}`,
+    sizes: LOG_SIZES,
+    reduce: (text) => foldLog(text, LIMITS),
+  },
   'a manual': page((n) => `<h2>Step ${n}</h2><p>See <a href="${n}">10<sup>3</sup> more</a>.</p><pre>run(${n})</pre>`),
   'a table with spans': page((n) => `<tr><td rowspan="99" colspan="99">${n}</td><td>in stock</td></tr>`, '<table>'),
   'a long base URL': page((n) => `<a href="${n}">part ${n}</a>`, `<base href="/${'a'.repeat(100_000)}/">`),

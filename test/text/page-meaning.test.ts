@@ -20,15 +20,22 @@ describe('struck text', () => {
 });
 
 describe('a diff', () => {
-  const row = (kind, code) => `<tr><td class="blob-num" data-line-number="1"><td class="blob-code-${kind}">\n <b>${code}</b>`;
+  const row = (kind, code) =>
+    `<tr><td class="blob-num" data-line-number="1"><td class="blob-code-${kind}">\n <b>${code}</b>`;
   writes([
     ['<pre>a\n<span class="line-removed">b</span>\n<ins>c</ins></pre>', fenced(' a', '-b', '+c')],
     ['<pre><span data-diff="-">- name: a</span></pre>', fenced('-- name: a')],
     ['<pre><span class="deleted">-a</span>\n<span class="added">+b</span></pre>', fenced('-a', '+b')],
     ['<pre><span class="add">x</span> = 1</pre>', fenced('x = 1')],
-    [`<table>${row('context', 'a()')}${row('deletion', 'b()')}${row('addition', '42')}</table>`, fenced(' a()', '-b()', '+42')],
+    [
+      `<table>${row('context', 'a()')}${row('deletion', 'b()')}${row('addition', '42')}</table>`,
+      fenced(' a()', '-b()', '+42'),
+    ],
     ['<div class="diff"><div class="removed">a()</div><div class="added">b()</div></div>', fenced('-a()', '+b()')],
-    ['<table><tr><th>A<th>B<tr class="added"><td>id<td class="remove">x</table>', '| A | B |\n| --- | --- |\n| + id | x |'],
+    [
+      '<table><tr><th>A<th>B<tr class="added"><td>id<td class="remove">x</table>',
+      '| A | B |\n| --- | --- |\n| + id | x |',
+    ],
   ]);
 });
 
@@ -56,9 +63,9 @@ describe('a table', () => {
   it('is known by its roles', () => {
     const head = ['A', 'B', 'C'].map((name) => `<b role="columnheader">${name}</b>`).join('');
     const cells = '<i role="rowheader">x</i><div><i role="gridcell" aria-colindex="3">7</i></div>';
-    expect(convert(`<div role="grid"><div role="row">${head}</div><div><div role="row">${cells}</div></div></div>`)).toBe(
-      '| A | B | C |\n| --- | --- | --- |\n| x |  | 7 |',
-    );
+    expect(
+      convert(`<div role="grid"><div role="row">${head}</div><div><div role="row">${cells}</div></div></div>`),
+    ).toBe('| A | B | C |\n| --- | --- | --- |\n| x |  | 7 |');
   });
 });
 
@@ -73,10 +80,16 @@ describe('a list', () => {
 
 describe('a form', () => {
   writes([
-    ['<label for="a">Mail</label><input id="a" type="checkbox" checked><label for="b">Fax</label><input id="b" type="checkbox">', '[x] Mail\n\n[ ] Fax'],
+    [
+      '<label for="a">Mail</label><input id="a" type="checkbox" checked><label for="b">Fax</label><input id="b" type="checkbox">',
+      '[x] Mail\n\n[ ] Fax',
+    ],
     ['<label><input type="radio" checked> Other: <input value="mine"></label>', '(x) Other: [mine]'],
     ['<select><option>a<option selected>b<option>c</select>', '[b] (other options: a, c)'],
-    ['<input aria-label="Port" value="80"><button role="switch" aria-checked="false">Dark</button>', 'Port [80] [ ] Dark'],
+    [
+      '<input aria-label="Port" value="80"><button role="switch" aria-checked="false">Dark</button>',
+      'Port [80] [ ] Dark',
+    ],
     ['<textarea>a &amp; b\n  c</textarea>', fenced('a & b', '  c')],
     ['Key <input TYPE="PASSWORD" value="s3"><input type="hidden" value="t0"><input hidden value="t1">', 'Key'],
   ]);
@@ -88,7 +101,10 @@ describe('an address', () => {
     ['<meta http-equiv="refresh" content="30"><p>Live', 'Live'],
     ['<video title="Tour"><source src="a.webm">Get a newer browser.</video>', '[video: Tour](/docs/a.webm)'],
     ['<iframe src="about:blank" data-src="/map"></iframe><iframe src="/count" width="1"></iframe>', '[iframe](/map)'],
-    ['<img alt="a" src="grey.gif" data-lazy-src="a.png"><noscript><img alt="a" src="a.png"></noscript>', '![a](/docs/a.png)'],
+    [
+      '<img alt="a" src="grey.gif" data-lazy-src="a.png"><noscript><img alt="a" src="a.png"></noscript>',
+      '![a](/docs/a.png)',
+    ],
     ['<img alt="a" src="grey.gif" srcset="s.png 400w,l.png 800w">', '![a](/docs/l.png)'],
     ['<img alt="a" src="a.png" srcset="a2.png 2x">', '![a](/docs/a.png)'],
   ]);
@@ -127,9 +143,12 @@ describe('a page', () => {
     expect(convert(printed)).toBe(`${headers}\n\nHello`);
   });
 
-  it.each(['<script>go()</script><div>Hi</div>', '<!-- a > b --><style>a{}</style><p>Hi</p>\n200'])('may be %j', (text) => {
-    expect(formatOf(text)).toBe('html');
-  });
+  it.each(['<script>go()</script><div>Hi</div>', '<!-- a > b --><style>a{}</style><p>Hi</p>\n200'])(
+    'may be %j',
+    (text) => {
+      expect(formatOf(text)).toBe('html');
+    },
+  );
 
   it.each([
     '<script setup>go()</script>\n<template><p>Hi</p></template>',

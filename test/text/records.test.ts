@@ -18,8 +18,14 @@ describe('a line that stays', () => {
         (n) => `10:15:00 INFO Syncing tenant ${n}`,
         (state) => repeat(12, (k) => `10:15:00 INFO copied table ${k} ${k === 9 ? state : 'done'}`).join('\n'),
       ],
-      titles: [(n) => `TASK [${name(n)}] ******`, (state) => repeat(8, (k) => `${k === 6 ? state : 'done'}: [web-${k}]`).join('\n')],
-      indents: [(n) => `src/part${n}.ts`, (state) => repeat(6, (k) => `  line ${k} is ${k === 4 ? state : 'done'}`).join('\n')],
+      titles: [
+        (n) => `TASK [${name(n)}] ******`,
+        (state) => repeat(8, (k) => `${k === 6 ? state : 'done'}: [web-${k}]`).join('\n'),
+      ],
+      indents: [
+        (n) => `src/part${n}.ts`,
+        (state) => repeat(6, (k) => `  line ${k} is ${k === 4 ? state : 'done'}`).join('\n'),
+      ],
     }),
   )('keeps its head, in records that are parted by %s', async (_, [head, body]) => {
     const records = repeat(200, (n) => `${head(n)}\n${body(n === 117 ? 'stuck' : 'done')}`).join('\n');

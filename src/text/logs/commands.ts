@@ -92,7 +92,12 @@ export const isLister = (command: string): boolean =>
 
 /** Only the last of several commands counts, since a build that follows would have its failures at the end. */
 export const isHistory = (command: string): boolean =>
-  commandsIn(command.slice(0, MAX_CHARS).split(/ && |; /).at(-1) ?? '').some((words) => isIn(HISTORIES, words));
+  commandsIn(
+    command
+      .slice(0, MAX_CHARS)
+      .split(/ && |; /)
+      .at(-1) ?? '',
+  ).some((words) => isIn(HISTORIES, words));
 
 export const isDownload = (command: string): boolean =>
   commandsIn(command.slice(0, MAX_CHARS)).some((words) => DOWNLOAD.test(words.join(' ')));
