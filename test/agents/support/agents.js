@@ -9,10 +9,16 @@ import { BIN, folderWith } from '../../support/cli.js';
 import { AGENTS_BIN, isIsolated } from './isolate.js';
 import { startModel } from './model.js';
 
-const FORGE = [process.execPath, fileURLToPath(new URL('forge-server.js', import.meta.url))];
+export const FORGE = [process.execPath, fileURLToPath(new URL('forge-server.js', import.meta.url))];
 const TIMEOUT_MS = 100_000;
 
-/** How to start each agent with a model at `url`. `resume` goes on with the last conversation. */
+const pathWith = (node) => [AGENTS_BIN, dirname(node), process.env.PATH].join(delimiter);
+
+function missing(message) {
+  throw new Error(message);
+}
+
+/** How to start each agent with a model at `url`. `resume` goes on with the last conversation. `files` go in the home. */
 const STARTS = {
   claude: (url, { resume }) => ({
     args: [
@@ -53,6 +59,23 @@ const STARTS = {
     args: ['-p', 'go', '-m', 'scripted', '--yolo'],
     env: { GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
   }),
+  pi: (url, { resume }) => ({
+    args: ['--provider', 'scripted', '--model', 'scripted', ...(resume ? ['--continue'] : []), '-p', 'go'],
+    env: {
+      PI_OFFLINE: '1',
+      PATH: pathWith(process.env.NODE22 ?? missing('pi needs Node 22. Set NODE22 to its path.')),
+    },
+    files: {
+      '.pi/agent/models.json': JSON.stringify({
+        providers: {
+          scripted: { baseUrl: url, apiKey: 'dummy', api: 'anthropic-messages', models: [{ id: 'scripted' }] },
+        },
+      }),
+      '.pi/agent/mcp.json': JSON.stringify({
+        mcpServers: { forge: { command: FORGE[0], args: FORGE.slice(1), exposure: 'direct' } },
+      }),
+    },
+  }),
 };
 
 export const shell = (command) => [/^bash$/i, { command, description: 'A step' }];
@@ -61,17 +84,19 @@ export const shell = (command) => [/^bash$/i, { command, description: 'A step' }
 export function newUser(files = {}) {
   if (!isIsolated()) throw new Error('The agents may run only without a network. Use: npm run test:agents');
   const home = join(folderWith(), 'octo dev');
-  for (const [name, content] of Object.entries({ 'project/.keep': '', ...files })) {
-    mkdirSync(dirname(join(home, name)), { recursive: true });
-    writeFileSync(join(home, name), content);
+  function put(named = {}) {
+    for (const [name, content] of Object.entries(named)) {
+      mkdirSync(dirname(join(home, name)), { recursive: true });
+      writeFileSync(join(home, name), content);
+    }
   }
+  put({ 'project/.keep': '', ...files });
 
   async function execute([command, ...args], env) {
-    const PATH = [AGENTS_BIN, dirname(process.execPath), process.env.PATH].join(delimiter);
     const cwd = join(home, 'project');
     const child = spawn(command, args, {
       cwd,
-      env: { PATH, HOME: home, PWD: cwd, SHELL: '/bin/bash', ...env },
+      env: { PATH: pathWith(process.execPath), HOME: home, PWD: cwd, SHELL: '/bin/bash', ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       timeout: TIMEOUT_MS,
     });
@@ -87,6 +112,7 @@ export function newUser(files = {}) {
     async talk(agent, steps, { run, wrapper = [], args = [], env, resume } = {}) {
       const model = await startModel(steps);
       const start = STARTS[agent](model.url, { resume });
+      put(Object.fromEntries(Object.entries(start.files ?? {}).filter(([name]) => !(name in files))));
       const runner = run ? [process.execPath, BIN, 'run', ...run, '--'] : [];
       const printed = await execute([...runner, ...wrapper, agent, ...start.args, ...args], { ...start.env, ...env });
       return { ...model, ...printed };

@@ -11,6 +11,7 @@ const PINNED = {
   'opencode-ai': '1.19.5',
   '@openai/codex': '0.177.3',
   '@google/gemini-cli': '0.72.0',
+  '@earendil-works/pi-coding-agent': '1.11.0',
 };
 const FOLDER = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'prunewire-ci', 'agents');
 export const AGENTS_BIN = join(FOLDER, 'node_modules', '.bin');
