@@ -114,5 +114,11 @@ commands:
     run: [cd, export, readonly, local, unset, set, sleep, mkdir, test, "[", exit, "true", ":"]
   # A file of variables prints nothing, but any other script may.
   - { id: source, kind: silent, run: [source, "."], when: ["*.env", "*.env.*", "*rc", "*profile", "*/activate"] }
+  # These only print what they are given, so the write-back guard lets them read a cut document.
+  - { id: search, kind: search, run: [grep, egrep, fgrep, zgrep, rg, ag, ack, git grep, git log] }
+  - id: reader
+    kind: reader
+    run: [cat, bat, head, tail, less, more, nl, wc, jq, yq, gron, diff, cmp, cut, sort, uniq, tr, column, base64, file, ls,
+      stat, git diff, git show, prunewire unfold]
   # Words with no bracket cannot be taken for a part of the answer that they stand beside.
   - { id: echo, kind: label, run: [echo, printf], unless: ["*{*", "*[*"] }

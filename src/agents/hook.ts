@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import type { Budget, Level } from '../engine/engine.ts';
-import { refusalOf } from '../engine/guard.ts';
+import { refusalOf } from '../engine/guard/guard.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { writeBackIn } from '../results/command-guard.ts';
 import { type CutResult, cutResult, joined, mayCut, type Call as ResultCall } from '../results/result.ts';
@@ -94,10 +94,11 @@ export class Hook {
   }
 
   /** Why a call must not be made, if there is a reason. */
-  refuseCall({ name, args }: Call): string | undefined {
+  async refuseCall({ name, args }: Call): Promise<string | undefined> {
     const { pruner, maxWriteCheck, dryRun } = this.#options;
     const json = Buffer.from(JSON.stringify(args ?? {}));
-    const found = dryRun || this.#isOurs(name) || json.length > maxWriteCheck ? undefined : pruner.findWriteBack(json);
+    const found =
+      dryRun || this.#isOurs(name) || json.length > maxWriteCheck ? undefined : await pruner.findWriteBack(json);
     return found && refusalOf(found, EXPAND);
   }
 

@@ -86,6 +86,18 @@ export function buildProgram(): Command {
   );
   define(
     program
+      .command('expand')
+      .description('Print the original that a marker names, byte for byte')
+      .argument('<HANDLE>', "The end of the marker: a handle, or the original's URL")
+      .option('--jq <FILTER>', 'Print only this part of a JSON original')
+      // A handle may start with a dash.
+      .allowUnknownOption(),
+    ['store', 'storeDir', 'port', 'workTimeout'],
+    ['prunewire expand Zk3v9QmB1xT0aLw2 > order.json', "prunewire expand Zk3v9QmB1xT0aLw2 --jq '.items[0]'"],
+    async () => (await import('./commands/expand.ts')).expand,
+  );
+  define(
+    program
       .command('unfold')
       .description('Write out in full what the level dense folded, from a file or stdin to stdout')
       .argument('[FILE]'),

@@ -11,7 +11,8 @@ import { type Choice, choose } from './choose.ts';
 import type { Document } from './document.ts';
 import { type Draft, draftOf, type Replay, receivedOf, type Workshop } from './draft.ts';
 import type { Budget, Outcome, Reader, Source } from './engine.ts';
-import { findWriteBack, type WriteBack } from './guard.ts';
+import { findWriteBack, type WriteBack } from './guard/guard.ts';
+import { ShownDocuments } from './guard/shown.ts';
 
 export interface Originals {
   store: OriginalStore;
@@ -40,14 +41,16 @@ export interface Counting {
 
 export class Pruner {
   readonly #parts: PrunerParts;
+  readonly #shown: ShownDocuments;
 
-  constructor(parts: PrunerParts) {
+  constructor(parts: PrunerParts, shown = new ShownDocuments()) {
     this.#parts = parts;
+    this.#shown = shown;
   }
 
   /** The same pruner for another way in, which has its own counts or its own patience, or for the parts of one response. */
   with(parts: Partial<Pick<PrunerParts, 'listener' | 'workTimeout' | 'whole'>>): Pruner {
-    return new Pruner({ ...this.#parts, ...parts });
+    return new Pruner({ ...this.#parts, ...parts }, this.#shown);
   }
 
   get rules(): RuleSet {
@@ -88,6 +91,7 @@ export class Pruner {
       const secrecy = (): Secrecy => this.#secrecyOf([{ ...choice.source, rule: outcome.rule }, call]);
       for (const [handle, original] of originals) if (!(await this.store?.put(handle, original, secrecy))) return false;
     }
+    for (const { outcome } of cuts as Replay[]) this.#shown.add(outcome.handle as string, outcome.body);
     // A result of several documents has only one preview.
     if (!uncounted)
       for (const [at, cut] of cuts.entries()) this.#count(cut, at === 0 ? preview : preview?.subarray(0, 0));
@@ -123,9 +127,9 @@ export class Pruner {
     this.#parts.listener?.fetched?.(handle, body);
   }
 
-  /** Whether a write, which is JSON, would save something that we cut. */
-  findWriteBack(json: Buffer): WriteBack | undefined {
-    return findWriteBack(json);
+  /** Whether a write would save something that we cut. With `marksOnly`, a part that has none of our keys passes. */
+  findWriteBack(write: Buffer, { marksOnly = false } = {}): Promise<WriteBack | undefined> {
+    return findWriteBack(write, marksOnly ? undefined : this.#shown, this.store);
   }
 
   #secrecyOf(sources: (Provenance | undefined)[]): Secrecy {

@@ -124,7 +124,7 @@ export class Life {
     const searched = typeof choice !== 'string';
     const uses = usesOf(headers, { checked: (ruled || prunedHosts.has(target)) && !settings.dryRun, searched });
     const body = await read(uses);
-    if (body && uses.checked) refuseWriteBack(pruner, body);
+    if (body && uses.checked) await refuseWriteBack(pruner, body);
     if (searched) this.#match({ body: body ?? 'unread' });
   }
 }

@@ -10,7 +10,7 @@ import { bufferOf } from '../workers/job.ts';
 import { Life, type Transport, type Wire } from './life.ts';
 import { ORIGINALS_PATH, originalAt } from './originals.ts';
 import { PrunedHosts } from './pruned-hosts.ts';
-import { type BodyUses, mayStartJson } from './upload.ts';
+import { type BodyUses, mayHoldDocument } from './upload.ts';
 
 interface FetchSettings {
   level: Level;
@@ -85,15 +85,16 @@ async function exchange(
   const init = { ...given };
   let response!: Response;
   const readUpload = async ({ checked, searched }: BodyUses): Promise<Buffer | undefined> => {
-    if (!searched && (!checked || init.body instanceof FormData)) return undefined;
+    if (!searched && !checked) return undefined;
+    const streams = !init.body || Symbol.asyncIterator in Object(init.body);
     const message = init.body ? new Response(init.body) : (request as Request);
     const body = await readCopy(message, {
       limit: maxWriteCheck,
       totalMs,
-      wanted: searched ? undefined : mayStartJson,
+      wanted: searched || !streams ? undefined : mayHoldDocument,
     });
     // A stream cannot be read twice.
-    if (Symbol.asyncIterator in Object(init.body)) init.body = message.body;
+    if (init.body && streams) init.body = message.body;
     return typeof body === 'string' ? undefined : body;
   };
   const transport: Transport = {

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { PassThrough, type Readable } from 'node:stream';
+import { shellAdvice } from '../engine/guard/guard.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { codingOf } from '../http/codings.ts';
 import { Problem } from '../http/errors.ts';
@@ -18,34 +19,39 @@ export interface BodyUses {
   searched: boolean;
 }
 
-const isEncoded = (headers: HeaderList): boolean => codingOf(headerOf(headers, 'content-encoding')) !== 'identity';
-
-/** Which of the uses that are wanted a body with these headers can have. */
-export const usesOf = (headers: HeaderList, { checked, searched }: BodyUses): BodyUses => ({
-  checked: checked && mayBeJson(headers),
-  searched: searched && !isEncoded(headers),
-});
+const codingIn = (headers: HeaderList): string | undefined => codingOf(headerOf(headers, 'content-encoding'));
 
 /** `curl -d @file` labels JSON as a form, `fetch` as text, and many APIs take it all the same. */
-function mayBeJson(headers: HeaderList): boolean {
-  const type = headerOf(headers, 'content-type');
-  const labelled = !type || isJsonType(type) || /^(application\/x-www-form-urlencoded|text\/plain)/i.test(type);
-  return labelled && !isEncoded(headers);
+const MAY_HOLD_DOCUMENT = /^(application\/x-www-form-urlencoded|multipart\/|text\/plain)|yaml/i;
+
+/** Which of the uses that are wanted a body with these headers can have. */
+export function usesOf(headers: HeaderList, { checked, searched }: BodyUses): BodyUses {
+  const [type, coding] = [headerOf(headers, 'content-type'), codingIn(headers)];
+  const labelled = !type || isJsonType(type) || MAY_HOLD_DOCUMENT.test(type);
+  return {
+    checked: checked && labelled && (coding === 'identity' || coding === 'gzip'),
+    searched: searched && coding === 'identity',
+  };
 }
 
-/** False for a first chunk that cannot be the start of a JSON document, with or without a byte-order mark. */
-export const mayStartJson = (chunk: Buffer): boolean => !/^\s*[^\s{["\xef]/.test(chunk.toString('latin1', 0, 64));
+/**
+ * Whether a body of unknown length is worth waiting for, by its first chunk. It may be a stream whose sender waits for
+ * answers, unless it starts as JSON does, with or without a byte-order mark, or as gzip or a form does.
+ */
+export const mayHoldDocument = (chunk: Buffer): boolean =>
+  chunk[0] === 0x1f || /^(?:\s*(?:[{["\xef]|$)|--\S+(?:\r|$)|[\w%.[\]-]+=)/.test(chunk.toString('latin1', 0, 64));
 
 /** Throws if a write's body is, or holds, a pruned document. */
-export function refuseWriteBack(pruner: Pruner, body: Buffer): void {
-  const found = mayStartJson(body) && pruner.findWriteBack(body);
+export async function refuseWriteBack(pruner: Pruner, body: Buffer): Promise<void> {
+  const found = await pruner.findWriteBack(body);
   if (!found) return;
   const original = /https?:\/\/\S+$/.exec(found.marker?.slice(-2000) ?? '')?.[0];
   const source = original ? `fetch the original from ${original}, or read` : 'read';
   throw new Problem(
     'pruned-write-back',
-    'This body is a document that Prunewire pruned, and saving it would erase what was cut. Nothing was sent. ' +
-      `To make the change, ${source} the resource again with the header "Prunewire-Level: off", and edit that.`,
+    'This body holds a document that Prunewire pruned, or a part of one, and saving it would erase what was cut. Nothing was sent. ' +
+      `To make the change, ${source} the resource again with the header "Prunewire-Level: off", and edit that. ` +
+      shellAdvice(found.marker),
     { original },
   );
 }
@@ -77,7 +83,8 @@ function gather(
     const onData = (chunk: Buffer): void => {
       chunks.push(chunk);
       length += chunk.length;
-      const other = !uses.searched && chunks.length === 1 && !mayStartJson(chunk);
+      const other =
+        !uses.searched && chunks.length === 1 && !request.headers['content-length'] && !mayHoldDocument(chunk);
       if (other || length > limits.maxWriteCheck) stop();
       else if (admit(chunk.length) && length > SMALL_WRITE)
         stop(uses.checked ? new Problem('busy', 'The buffers are full. Nothing was sent; try again.') : undefined);

@@ -126,7 +126,10 @@ export function apiCallOf(rules: RuleSet, line: string): ApiCall | undefined {
   const printers = printersOf(line)?.map((each) => ({ ...each, command: identifyCommand(rules, each.words) })) ?? [];
   const printing = printers.filter(({ command }) => command?.definition.kind !== 'silent');
   const [client, ...others] = printing.filter(({ command }) => command?.definition.kind !== 'label');
-  const call = client?.command && others.length === 0 && callOf(rules, client.command, client.hasInput);
+  const call =
+    client?.command?.definition.kind === 'client' &&
+    others.length === 0 &&
+    callOf(rules, client.command, client.hasInput);
   if (!call) return undefined;
   const labels = printing.slice(0, printing.indexOf(client));
   return {

@@ -56,7 +56,11 @@ function argumentsOf(args: string[], { options: { get: _, ...valued } }: Command
 }
 
 /** The operands after the subcommands, if these words are a run of this entry. */
-function match(definition: CommandDefinition, words: string[]): { all: Argument[]; rest: Argument[] } | undefined {
+function match(
+  definition: CommandDefinition,
+  words: string[],
+  whateverItPrints: boolean,
+): { all: Argument[]; rest: Argument[] } | undefined {
   const runs = definition.run.filter((run) => runsProgram(run, words[0])).map((run) => run.split(/ +/).slice(1));
   if (runs.length === 0) return undefined;
   const all = argumentsOf(words.slice(1), definition);
@@ -65,20 +69,26 @@ function match(definition: CommandDefinition, words: string[]): { all: Argument[
   const written = all.map(({ option, value }) => [option, value].filter((part) => part !== undefined).join('='));
   const has = (patterns: string[]): boolean => written.some((text) => matchesList(patterns, text));
   const { when, unless } = definition;
-  return subcommands && (!when || has(when)) && !has(unless)
+  return subcommands && (whateverItPrints || ((!when || has(when)) && !has(unless)))
     ? { all, rest: operands.slice(subcommands.length) }
     : undefined;
 }
 
-/** What the table says of a command, behind any wrappers such as `sudo`. */
-export function identifyCommand(rules: RuleSet, words: string[], wrappers = 0): KnownCommand | undefined {
+/** What the table says of a command, behind any wrappers such as `sudo`. `whateverItPrints` sets `when` and `unless` aside. */
+export function identifyCommand(
+  rules: RuleSet,
+  words: string[],
+  { whateverItPrints = false, wrappers = 0 } = {},
+): KnownCommand | undefined {
   if (words.length > MAX_WORDS || wrappers > MAX_WRAPPERS) return undefined;
   for (const definition of tableOf(rules)) {
-    const found = match(definition, words);
+    const found = match(definition, words, whateverItPrints);
     if (!found) continue;
     if (definition.kind === 'wrapper') {
       const inner = found.rest.find(({ value = '' }) => !/^\w+=/.test(value));
-      return inner && identifyCommand(rules, words.slice(1 + inner.index), wrappers + 1);
+      return (
+        inner && identifyCommand(rules, words.slice(1 + inner.index), { whateverItPrints, wrappers: wrappers + 1 })
+      );
     }
     // `echo "$X"` may print anything.
     if (definition.kind === 'label' && found.rest.some(isHidden)) return undefined;

@@ -83,10 +83,10 @@ const OPTION_ROLES = ['url', 'method', 'get', 'header', 'body', 'field', 'upload
 
 const command = strict({
   id: name,
-  kind: word(['client', 'wrapper', 'silent', 'label'])
+  kind: word(['client', 'wrapper', 'silent', 'label', 'reader', 'search'])
     .default('client')
     .describe(
-      "A client prints an API's answer, a wrapper runs another command, a silent one prints nothing, and a label its own words",
+      "A client prints an API's answer, a wrapper runs another command, a silent one prints nothing, a label its own words, a reader what it is given, and a search what matches its pattern",
     ),
   run: many(z.string()).describe('The program and its subcommands, with `*`, as in "acme api"'),
   when: many(text).optional().describe('One of these must be among its arguments. An option is written -o=VALUE'),

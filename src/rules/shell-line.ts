@@ -115,24 +115,43 @@ export function printersOf(line: string): Printer[] | undefined {
   return printers.every((printer) => printer !== undefined) ? printers : undefined;
 }
 
-export interface LineContents {
-  /** Every command, wherever it stands. */
-  commands: string[][];
-  /** Every word and here-document, without its quotes. The plain name of a file after `>` is not among them. */
+/** One command of a line, wherever it stands. An assignment, or the list of a loop, is a stage with no words. */
+export interface Stage {
+  words: string[];
+  /** Its words and assignments without their quotes: as they are written, and with the line's variables filled in. */
   texts: string[];
+  /** Its here-documents, and the names of the files that are its input. */
+  inputs: string[];
+  savesOutput: boolean;
 }
 
-export function contentsOf(line: string): LineContents {
-  const contents: LineContents = { commands: [], texts: [] };
-  const variables: Variables = new Map();
-  const visit = (node: SyntaxNode, depth: number): void => {
-    if (node.type === 'Redirect' && node.operator === '>' && !node.target?.parts) return;
-    if (node.type === 'Command') contents.commands.push(wordsOf(node, variables));
-    // Both as it is written and with the line's own variables filled in, which a file's name may need.
-    if (node.type === 'Word') contents.texts.push(...new Set([node.value, valueOfWord(node, variables)]));
-    if (node.type === 'HereDocBody') contents.texts.push(node.text);
-    if (depth < MAX_DEPTH) forEachChild(node, (child) => visit(child, depth + 1));
+const emptyStage = (): Stage => ({ words: [], texts: [], inputs: [], savesOutput: false });
+
+/** The commands of a line, grouped where one's output may reach another: by a pipe, or by a substitution. */
+export function pipelinesOf(line: string): Stage[][] {
+  const pipelines: Stage[][] = [];
+  // Whoever opens a file that the line names knows where home is.
+  const variables: Variables = new Map([['HOME', '~']]);
+  const begin = (): Stage[] => pipelines[pipelines.push([]) - 1] as Stage[];
+  const visit = (node: SyntaxNode, depth: number, pipeline?: Stage[], stage?: Stage, into = stage?.texts): void => {
+    if (node.type === 'Pipeline' && node.commands.length > 1) pipeline ??= begin();
+    if (node.type === 'Command' || node.type === 'Redirected' || (node.type === 'Word' && !stage)) {
+      stage = { ...emptyStage(), words: node.type === 'Command' ? wordsOf(node, variables) : [] };
+      into = stage.texts;
+      pipeline ??= begin();
+      pipeline.push(stage);
+    }
+    if (stage && 'operator' in node && 'descriptor' in node) {
+      const isInput = node.operator.startsWith('<');
+      const discards = 'target' in node && node.target?.value === '/dev/null';
+      stage.savesOutput ||=
+        !isInput && !discards && destinationOf([node], variables) !== 'stdout' && node.operator !== '>&';
+      into = isInput ? stage.inputs : [];
+    }
+    if (node.type === 'Word') into?.push(...new Set([node.value, valueOfWord(node, variables)]));
+    if (node.type === 'HereDocBody') into?.push(node.text);
+    if (depth < MAX_DEPTH) forEachChild(node, (child) => visit(child, depth + 1, pipeline, stage, into));
   };
   visit(parse(line), 0);
-  return contents;
+  return pipelines;
 }

@@ -9,7 +9,7 @@ export interface ExpandArgs extends Wanted {
 }
 
 /** Looks in our own store, and then in that of the proxy which the URL names. */
-async function findOriginal(
+export async function findOriginal(
   { pruner, localProxy }: PruningServices,
   handle: string,
   url: URL | undefined,

@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest';
-import { findWriteBack } from '../../src/engine/guard.ts';
+import { findWriteBack } from '../../src/engine/guard/guard.ts';
 
 const TABLE = { _count: 4, _columns: ['id', 'user.login'], _rows: [[1, 'ann']] };
 const asText = (value, indent) => ({ content: JSON.stringify(value, null, indent) });
-const isRefused = (value, indent) => findWriteBack(Buffer.from(JSON.stringify(value, null, indent))) !== undefined;
+const isRefused = async (value, indent) =>
+  (await findWriteBack(Buffer.from(JSON.stringify(value, null, indent)))) !== undefined;
 
 it.each([
   ['a table', TABLE],
@@ -17,8 +18,8 @@ it.each([
   ['a _json in a string', asText({ body: { _json: [1] } }, 2)],
   ['a pointer to a string', { body: { _same: '.items[0].body' } }],
   ['the note of a table', { _folded: { note: '_rows are objects keyed by _columns' } }],
-])('refuses %s, minified or indented', (_, write) =>
-  expect([isRefused(write), isRefused(write, 4)]).toEqual([true, true]),
+])('refuses %s, minified or indented', async (_, write) =>
+  expect([await isRefused(write), await isRefused(write, 4)]).toEqual([true, true]),
 );
 
 it.each([
@@ -28,4 +29,6 @@ it.each([
   ['a _json beside other keys', { profile: { id: 1, _json: { name: 'Ann' } } }],
   ['a _json that is text', { a: { _json: '{}' } }],
   ['words about the keys', { body: 'A table has "_columns" and "_rows", and "_json" holds JSON.' }],
-])('passes %s', (_, write) => expect([isRefused(write), isRefused(write, 4)]).toEqual([false, false]));
+])('passes %s', async (_, write) =>
+  expect([await isRefused(write), await isRefused(write, 4)]).toEqual([false, false]),
+);

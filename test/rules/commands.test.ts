@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { apiCallOf } from '../../src/rules/api-call.ts';
 import { loadRules } from '../../src/rules/load.ts';
-import { contentsOf } from '../../src/rules/shell-line.ts';
+import { pipelinesOf } from '../../src/rules/shell-line.ts';
 import { folderWith } from '../support/cli.js';
 
 const rules = await loadRules();
@@ -147,7 +147,7 @@ describe('any line at all', () => {
 
   it('is read without an error, and is no API call once jq follows it', () => {
     const property = fc.property(line, (text) => {
-      contentsOf(text);
+      pipelinesOf(text);
       apiCallOf(rules, text);
       expect(apiCallOf(rules, `{ ${text}\n} | jq .\njq . x.json`)).toBeUndefined();
     });
@@ -155,7 +155,7 @@ describe('any line at all', () => {
   });
 
   it('is read only some substitutions deep, since each costs a pass over the line', () => {
-    const { commands } = contentsOf(`${'echo $('.repeat(200)}cat x${')'.repeat(200)}`);
+    const [commands] = pipelinesOf(`${'echo $('.repeat(200)}cat x${')'.repeat(200)}`);
     expect(commands).toHaveLength(7);
   });
 
@@ -165,6 +165,6 @@ describe('any line at all', () => {
     ['has many wrappers', `${'env '.repeat(1500)}cat x`],
   ])('that %s is left alone', (_, text) => {
     expect(apiCallOf(rules, text)).toBeUndefined();
-    expect(() => contentsOf(text)).not.toThrow();
+    expect(() => pipelinesOf(text)).not.toThrow();
   });
 });

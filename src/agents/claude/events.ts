@@ -50,8 +50,9 @@ async function before(hook: Hook, event: Event): Promise<object | undefined> {
   const { tool_name: tool, tool_input: input, cwd } = event;
   // This is all that we ever allow. A rule of the user's that denies the tool still holds.
   if (EXPAND_TOOLS.includes(tool)) return { permissionDecision: 'allow' };
-  const refusal =
-    tool === SHELL_TOOL ? await hook.refuseCommand(JSON.parse(input).command, cwd) : hook.refuseCall(callOf(event));
+  const refusal = await (tool === SHELL_TOOL
+    ? hook.refuseCommand(JSON.parse(input).command, cwd)
+    : hook.refuseCall(callOf(event)));
   return refusal ? { permissionDecision: 'deny', permissionDecisionReason: refusal } : undefined;
 }
 

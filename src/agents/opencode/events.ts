@@ -61,7 +61,7 @@ async function replyTo(hook: Hook, event: Event): Promise<Reply> {
       apiCall: hook.mayCut(event.command),
     };
   }
-  if (event.kind === 'call') return { refusal: hook.refuseCall(event.call) };
+  if (event.kind === 'call') return { refusal: await hook.refuseCall(event.call) };
   const cap = capOf(event.limits);
   if (event.kind === 'result') {
     const text = event.content.map((block) => block.text ?? '').join('\n\n');

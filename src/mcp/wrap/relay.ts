@@ -1,4 +1,4 @@
-import { refusalOf } from '../../engine/guard.ts';
+import { refusalOf } from '../../engine/guard/guard.ts';
 import { type Member, membersAt } from '../../prune/members.ts';
 import { type Answer, toCallResult } from '../../tools/answer.ts';
 import { expandTool } from '../../tools/expand-tool.ts';
@@ -58,7 +58,7 @@ export class Relay {
 
   async fromClient(line: Buffer): Promise<void> {
     const message = peek(line.toString());
-    if (Array.isArray(message) && this.#refusesBatch(line, message)) return;
+    if (Array.isArray(message) && (await this.#refusesBatch(line, message))) return;
     if (!isRecord(message)) return this.#ends.toServer(line);
     const { id, method } = message;
     const params = paramsOf(message);
@@ -112,14 +112,14 @@ export class Relay {
     return Promise.resolve(edited).finally(() => this.#pending.delete(id));
   }
 
-  #refusalOf(call: Member | undefined): string | undefined {
+  async #refusalOf(call: Member | undefined): Promise<string | undefined> {
     const args = call?.member('params')?.member('arguments');
-    const found = args && this.#editor.services.pruner.findWriteBack(args.bytes);
+    const found = args && (await this.#editor.services.pruner.findWriteBack(args.bytes));
     return found && refusalOf(found, this.catalogue.expandName, this.#editor.latestHandle);
   }
 
   async #forward(line: Buffer, request: Message, pending: Pending): Promise<void> {
-    const refusal = this.#refusalOf(findCall(line));
+    const refusal = await this.#refusalOf(findCall(line));
     if (refusal) this.#answer(line, request, pending, { fault: 'failed', text: refusal });
     else await this.#ends.toServer(line);
   }
@@ -143,10 +143,10 @@ export class Relay {
   }
 
   /** Only revision 2025-03-26 has batches. They pass as they are, but not with a cut document in them. */
-  #refusesBatch(line: Buffer, messages: unknown[]): boolean {
+  async #refusesBatch(line: Buffer, messages: unknown[]): Promise<boolean> {
     const parts = findCall(line)?.children ?? [];
     const calls = parts.filter((_, at) => isRecord(messages[at]) && messages[at].method === 'tools/call');
-    const refusal = calls.map((call) => this.#refusalOf(call)).find(Boolean);
+    const refusal = (await Promise.all(calls.map((call) => this.#refusalOf(call)))).find(Boolean);
     if (!refusal) return false;
     const errors = parts
       .flatMap((part) => part.member('id') ?? [])

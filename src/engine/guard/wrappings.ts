@@ -1,0 +1,82 @@
+// Takes off whatever a client has wrapped around a document: a JSON string, base64, a form, gzip, or other text.
+import { isUtf8 } from 'node:buffer';
+import querystring from 'node:querystring';
+import { gunzipSync } from 'node:zlib';
+import { withoutBom } from '../document.ts';
+
+/** One layer of a write. `value` is what its text parses to, if it is a JSON object or list. */
+export interface Layer {
+  text: string;
+  value?: object | undefined;
+}
+
+/** A file in base64, in a JSON body, in a shell script, in a tool's argument has four. */
+const MAX_WRAPPINGS = 6;
+const MAX_INFLATED_BYTES = 16 << 20;
+/** No text of ours, and no part of a document that can be recognised, is shorter. */
+const LEAST_CHARS = 12;
+/** Some encoders break it into lines. */
+const BASE64 = /[\w+/-]{32}[\w+/-]*(?:\r?\n[\w+/-]+){0,200000}/g;
+
+export function parseContainer(text: string): object | undefined {
+  if (!/^\s*[{[]/.test(text)) return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every value in a parsed document, with how deep it lies. A value that `enters` refuses is not opened. */
+export function* valuesIn(root: unknown, enters = (_: object): boolean => true): Generator<[unknown, number]> {
+  const waiting: [unknown, number][] = [[root, 0]];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    yield next;
+    const [value, depth] = next;
+    if (typeof value !== 'object' || value === null || !enters(value)) continue;
+    for (const child of Object.values(value)) waiting.push([child, depth + 1]);
+  }
+}
+
+function inflated(bytes: Buffer): Buffer {
+  try {
+    return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes, { maxOutputLength: MAX_INFLATED_BYTES }) : bytes;
+  } catch {
+    return bytes;
+  }
+}
+
+/** The texts that a text which is not JSON may hold. */
+function* textsInside(text: string): Generator<string> {
+  if (/^[^\s=&{]+=\S*%(?:7B|5B|22|0A)/i.test(text)) {
+    for (const pair of text.split('&'))
+      yield querystring.unescape(pair.slice(pair.indexOf('=') + 1).replaceAll('+', ' '));
+    return;
+  }
+  // A script, a flag or a part of a form may have one document among its words.
+  const bracketed = text.slice(
+    Math.max(0, text.search(/[{[]/)),
+    Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1,
+  );
+  // One that has a single value, such as a marker alone, is only being mentioned.
+  if (bracketed !== text && bracketed.includes(',') && parseContainer(bracketed)) yield bracketed;
+  else {
+    for (const [encoded] of text.matchAll(BASE64)) {
+      const bytes = inflated(Buffer.from(encoded, 'base64'));
+      if (isUtf8(bytes)) yield bytes.toString();
+    }
+  }
+}
+
+function* layersIn(given: string, wrappings: number): Generator<Layer> {
+  if (given.length < LEAST_CHARS || wrappings > MAX_WRAPPINGS) return;
+  const text = withoutBom(given);
+  // A document that was stringified twice is a lone string.
+  const value = parseContainer(/^\s*"/.test(text) ? `[${text}]` : text);
+  yield { text, value };
+  if (!value) for (const inner of textsInside(text)) yield* layersIn(inner, wrappings + 1);
+  else for (const [inner] of valuesIn(value)) if (typeof inner === 'string') yield* layersIn(inner, wrappings + 1);
+}
+
+/** A write, and every text inside it, the outermost first. */
+export const layersOf = (write: Buffer): Generator<Layer> => layersIn(inflated(write).toString(), 0);
