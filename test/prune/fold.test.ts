@@ -68,11 +68,18 @@ describe('tables', () => {
     expect(table._columns).not.toContain('user.a.b');
   });
 
-  it('split an object between columns and the last object only if it has no default', () => {
-    const inner = (id) => Object.fromEntries(list((n) => [`reading_number_${n}`, id + n], 14));
-    expect(parsed(list((id) => ({ id, source: inner(id) })))._columns).toContain('source.reading_number_100');
-    const withDefault = parsed(list((id) => ({ ...order(id), source: { ...inner(id), unit: 'litres a minute' } })));
-    expect(withDefault._columns).toEqual(['id', 'total_price', 'created_at', 'source']);
+  it('spread an object that also has a default over columns and the last object only for a large saving', () => {
+    const readings = (id, count) => Object.fromEntries(list((n) => [`reading_${n}`, id + n], count));
+    const letters = (id) => Object.fromEntries([...'abcdefghijklm'].map((key) => [key, id]));
+    const columnsWith = (more) =>
+      parsed(list((id) => ({ ...readings(id, 8), source: { ...letters(id), ...more } })))._columns;
+    expect(columnsWith({}).slice(8)).toEqual(Array(4).fill(expect.stringMatching(/^source\./)));
+    expect(columnsWith({ unit: 'litres a minute' }).slice(8)).toEqual(['source']);
+    const wide = parsed(list((id) => ({ id, source: { ...readings(id, 14), unit: 'litres a minute' } })));
+    expect([wide._columns[1], wide._folded.defaults]).toEqual([
+      'source.reading_100',
+      { '.[].source': { unit: 'litres a minute' } },
+    ]);
   });
 
   it('nest, and leave a list that holds anything but objects', () => {

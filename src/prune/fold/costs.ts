@@ -37,6 +37,12 @@ export function tokensOfName(name: string): number {
   return Math.max(1, tokens);
 }
 
+/** What a key costs with its colon. Long words are rarer, and so likelier to take two tokens. */
+export function tokensOfKey(name: string): number {
+  const words = tokensOfName(name);
+  return words + 1 + Math.max(0, name.length / words - 5) / 6;
+}
+
 /** What a path could cost beyond its estimate, should its keys be no words. */
 export function doubtOfPath(path: string): number {
   let doubt = 0;

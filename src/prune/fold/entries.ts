@@ -2,7 +2,7 @@ import { spread } from '../pieces.ts';
 import type { Column } from './columns.ts';
 import { tokensOfBytes, tokensOfName } from './costs.ts';
 import { type Folding, HIDDEN, OMITTED } from './folding.ts';
-import { JSON_KEY, MAX_COLUMNS } from './format.ts';
+import { JSON_KEY } from './format.ts';
 import { PatternFinder } from './patterns.ts';
 import type { Place } from './places.ts';
 import type { Tape } from './tape.ts';
@@ -34,7 +34,7 @@ const LEAST_SHARE = 1 / 8;
 const LEAST_GAIN = 1;
 
 /** A path needs quotes and braces, and its `[]` and dots join badly with its words. */
-const tokensOfPath = (path: string): number => 0.8 * tokensOfName(path) + 2;
+const tokensOfPath = (path: string): number => 0.7 * tokensOfName(path) + 2;
 
 /** The first byte of `null`, `""`, `[]`, `{}`, `false` or `0`, which tells them apart. For any other value, 0. */
 function blankOf(tape: Tape, value: number): number {
@@ -65,16 +65,16 @@ export class EntryChooser {
   choose(): Entry[] {
     if (this.#shown.length < 2) return [];
     const tape = this.#tape;
-    const { path, columns, rows: inTable } = this.#place;
+    const { path, columns } = this.#place;
     const possible = this.#candidates();
-    const gainOf = (candidate: Candidate): number => this.#gainOf(candidate, inTable && columns.length <= MAX_COLUMNS);
-    const paying = possible.filter((candidate) => gainOf(candidate) >= LEAST_GAIN);
-    const chosen = paying.length < columns.length ? paying : this.#sparingLastMembers(paying, gainOf);
+    const paying = possible.filter((candidate) => this.#gainOf(candidate) >= LEAST_GAIN);
+    const chosen = paying.length < columns.length ? paying : this.#sparingLastMembers(paying);
 
     const entries: Entry[] = [];
     for (const device of ['defaults', 'patterns'] as const) {
       const group = chosen.filter(({ pattern }) => (pattern === undefined) === (device === 'defaults'));
-      if (group.reduce((sum, candidate) => sum + gainOf(candidate), 0) <= tokensOfPath(path) + LEAST_GAIN) continue;
+      if (group.reduce((sum, candidate) => sum + this.#gainOf(candidate), 0) <= tokensOfPath(path) + LEAST_GAIN)
+        continue;
       for (const { column, rows, pattern } of group.sort((a, b) => (a.column[0] as number) - (b.column[0] as number))) {
         const members = rows.length === column.length ? column : rows.map((row) => column[row] as number);
         for (const member of members) this.#folding.set(member, OMITTED);
@@ -86,13 +86,13 @@ export class EntryChooser {
   }
 
   /** No object may become `{}`. The candidates that save most go first, and the last member of an object stays. */
-  #sparingLastMembers(candidates: Candidate[], gainOf: (candidate: Candidate) => number): Candidate[] {
+  #sparingLastMembers(candidates: Candidate[]): Candidate[] {
     const left = this.#place.objects.map((object) => this.#tape.childCount(object));
-    const ranked = candidates.map((candidate) => ({ candidate, gain: gainOf(candidate) }));
+    const ranked = candidates.map((candidate) => ({ candidate, gain: this.#gainOf(candidate) }));
     const chosen: Candidate[] = [];
     for (const { candidate } of ranked.sort((a, b) => b.gain - a.gain)) {
       const possible = { ...candidate, rows: candidate.rows.filter((row) => (left[row] as number) > 1) };
-      if (gainOf(possible) < LEAST_GAIN) continue;
+      if (this.#gainOf(possible) < LEAST_GAIN) continue;
       for (const row of possible.rows) (left[row] as number)--;
       chosen.push(possible);
     }
@@ -144,8 +144,8 @@ export class EntryChooser {
     return blanks.reduce((most, rows) => (rows.length > most.length ? rows : most), []);
   }
 
-  /** The tokens that an entry saves, less its own. `inTable` if the key would otherwise be a column. */
-  #gainOf({ column, rows, pattern }: Candidate, inTable: boolean): number {
+  /** The tokens that an entry saves, less its own. A table may yet find that a column saves more. */
+  #gainOf({ column, rows, pattern }: Candidate): number {
     const folding = this.#folding;
     const { objects } = this.#place;
     const key = folding.factsOf(column[0] as number).tokens;
@@ -159,8 +159,6 @@ export class EntryChooser {
     if (uses < 2) return 0;
     const value = tokensOfBytes(bytes / uses) + (bytes > 5 * uses ? 0.5 : 0.2);
     const entry = pattern ? tokensOfBytes(pattern.length) + 3 : value + 0.5;
-    // The other rows then need the key, and a last object to hold it.
-    const others = this.#shown.length - uses;
-    return inTable ? uses * value - others * (key + 1) - entry : uses * (key + value) - key - entry;
+    return uses * (key + value) - key - entry;
   }
 }

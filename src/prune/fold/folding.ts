@@ -1,5 +1,5 @@
 import { sameBytes } from '../syntax.ts';
-import { tokensOfName } from './costs.ts';
+import { tokensOfKey } from './costs.ts';
 import { Equals } from './equals.ts';
 import { LEAST_SAME_CHARACTERS, MAX_FOLD_DEPTH } from './format.ts';
 import { identifierOf, type Role, roleOf } from './identity.ts';
@@ -86,7 +86,7 @@ export class Folding {
     if (known) return known;
     const name = this.tape.name(member);
     const { identifying, identityRank, readingRank } = roleOf(name);
-    this.#facts[key] = { identifying, identityRank, readingRank, tokens: tokensOfName(name) + 1 };
+    this.#facts[key] = { identifying, identityRank, readingRank, tokens: tokensOfKey(name) };
     return this.#facts[key];
   }
 

@@ -38,7 +38,7 @@ export function identifierOf(
 export const SHOWN_FIRST = 1;
 export const SHOWN_LAST = 4;
 
-/** The order of a table's columns: names and titles, then states, then other scalars. Lists and objects come last. */
+/** The order of a table's columns: names and titles, then states, then other scalars. Lists, then objects, come last. */
 function readingRank(name: string): number {
   if (!/(?:name|title|state|status|phase)$/i.test(name)) return 3;
   return /^(?:state|status|phase)$/i.test(name) ? SHOWN_FIRST : 2;

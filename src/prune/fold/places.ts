@@ -2,7 +2,6 @@ import type { Column, ColumnReader } from './columns.ts';
 import { type Folding, HIDDEN, OMITTED } from './folding.ts';
 import { JSON_KEY, MAX_FOLD_DEPTH } from './format.ts';
 import { EVERY, extend } from './jq-path.ts';
-import { rowsOf } from './tables.ts';
 import type { Tape } from './tape.ts';
 
 /** All the objects that a path without indexes names. */
@@ -11,8 +10,6 @@ export interface Place {
   objects: number[];
   /** The keys that every one of the objects has. */
   columns: Column[];
-  /** Most of the objects are items of lists that could be tables. */
-  rows: boolean;
 }
 
 /** Finds the places of a document, from the root down. */
@@ -28,7 +25,7 @@ export class Places {
   }
 
   /** Visits each place that has several objects, before the places inside it. */
-  visit(visitor: (place: Place) => void, path = '', containers = [0], depth = 0, rows = false): void {
+  visit(visitor: (place: Place) => void, path = '', containers = [0], depth = 0): void {
     const tape = this.#tape;
     const folding = this.#folding;
     if (depth > MAX_FOLD_DEPTH || containers.every((value) => folding.has(value, HIDDEN))) return;
@@ -41,14 +38,13 @@ export class Places {
     // Where a path names both arrays and objects, `[]` would run over the values of both.
     if (arrays && objects.some((value) => tape.size(value) > 2 || value === folding.host)) return;
     const columns = objects.length > 1 ? this.#reader.columnsOf(objects) : [];
-    if (columns.length > 0) visitor({ path, objects, columns, rows });
+    if (columns.length > 0) visitor({ path, objects, columns });
 
     const inner = this.#containersIn(containers);
     if (inner.length === 0) return;
     const byKey = arrays ? undefined : this.#byKey(inner);
     if (!byKey || this.#areMaps(objects, inner, byKey)) {
-      const items = arrays ? containers.reduce((sum, list) => sum + (rowsOf(tape, list)?.length ?? 0), 0) : 0;
-      this.visit(visitor, extend(path, EVERY), inner, depth + 1, 2 * items > inner.length);
+      this.visit(visitor, extend(path, EVERY), inner, depth + 1);
       return;
     }
     for (const [key, members] of byKey) {

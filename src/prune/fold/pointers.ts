@@ -1,15 +1,19 @@
+import { countPieces } from '../pieces.ts';
 import { doubtOfPath } from './costs.ts';
 import type { Folding } from './folding.ts';
 import { SAME_KEY } from './format.ts';
 import { extend } from './jq-path.ts';
-import { type Source, sourceOf } from './output.ts';
+import { type Output, type Source, sourceOf } from './output.ts';
 
-/** A pointer costs more tokens than data of its length, and a reader has to follow it. */
-const isWorthPointing = (pointerBytes: number, valueBytes: number): boolean => 1.25 * pointerBytes + 12 < valueBytes;
+/** What a pointer must save, since a reader has to follow it. */
+const LEAST_GAIN = 4;
+/** A value of so many times its pointer's length needs no counting. Below that, bytes mislead: ids cost far more than words. */
+const CLEARLY_LONGER = 3;
 
 export interface Pointer extends Source {
   /** What its path could cost beyond the estimate. */
   doubt: number;
+  tokens: number;
 }
 
 /** The first of some equal values that was written. */
@@ -52,15 +56,19 @@ export class Targets {
     if (count < this.count) for (const content of this.#contents.splice(count)) this.#byContent.delete(content);
   }
 
-  /** What can stand for the last value of a line, which takes so many bytes when it is written out. */
-  pointerFor(line: number[], bytes: number): Pointer | undefined {
+  /** What can stand for the last value of a line, which has just been written out from `start` on. */
+  pointerFor(line: number[], output: Output, start: number): Pointer | undefined {
+    const folding = this.#folding;
     const value = line.at(-1) as number;
-    if (this.#folding.tape.isObject(line.at(-2) as number) && this.#folding.factsOf(value).identifying)
-      return undefined;
-    const target = this.#byContent.get(this.#folding.contentOf(value));
-    if (!target || target.number >= this.usable || !isWorthPointing(target.path.length, bytes)) return undefined;
+    if (folding.tape.isObject(line.at(-2) as number) && folding.factsOf(value).identifying) return undefined;
+    const target = this.#byContent.get(folding.contentOf(value));
+    const bytes = output.length - start;
+    if (!target || target.number >= this.usable || target.path.length >= bytes) return undefined;
     target.pointer ??= this.#pointerTo(target);
-    return isWorthPointing(target.pointer.bytes.length, bytes) ? target.pointer : undefined;
+    const { pointer } = target;
+    const pays =
+      bytes > CLEARLY_LONGER * pointer.bytes.length || countPieces(output.bytes, start) >= pointer.tokens + LEAST_GAIN;
+    return pays ? pointer : undefined;
   }
 
   /** Undefined if a key on the way cannot stand in a path. */
@@ -81,6 +89,6 @@ export class Targets {
     const member = this.#folding.identifierOf(value);
     const identifier = member === undefined ? '' : `${JSON.stringify(tape.name(member))}:${tape.text(member)},`;
     const { bytes, view } = sourceOf(`{${identifier}"${SAME_KEY}":${JSON.stringify(path)}}`);
-    return { bytes, view, doubt: doubtOfPath(path) };
+    return { bytes, view, doubt: doubtOfPath(path), tokens: countPieces(bytes) };
   }
 }

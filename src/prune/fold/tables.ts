@@ -36,10 +36,16 @@ const MAX_OPENED = 16;
 /** So many names and states have a column, whatever else could save more. */
 const MAX_FIRST = 6;
 
-/** What a row's brackets cost beyond an object's; its last object; and showing one object in two places. */
+/** What a row's brackets cost beyond an object's, and what its last object does. */
 const ROW_TOKENS = 1;
 const REST_TOKENS = 1;
+
+/**
+ * What it must save in each row to spread one object over columns and the last object; and over defaults too, which a
+ * model finds hard to read.
+ */
 const SPLIT_TOKENS = 2;
+const SPLIT_IN_THREE_TOKENS = 6;
 
 /** The layouts of some objects: those that leave nothing for the last object of a row, and all. */
 interface Choices {
@@ -50,7 +56,7 @@ interface Choices {
 }
 
 /** The items of a list that could be a table. */
-export function rowsOf(tape: Tape, list: number): number[] | undefined {
+function rowsOf(tape: Tape, list: number): number[] | undefined {
   if (tape.next(list) - list <= 2 * LEAST_ROWS || !tape.isArray(list)) return undefined;
   const items = tape.children(list);
   const last = items.at(-1) as number;
@@ -119,8 +125,8 @@ export class TablePlanner {
       const loss = this.#lossOfPointers(field.values);
       // Where nothing is left of the object, its own key goes too.
       const gone = either(allOf([field]), inner.whole, field.gain + objects.length / 2 - loss);
-      // One object in columns, in the last object and in defaults is hard to read.
-      const split = either(gone, inner.filled ? [] : inner.any, -SPLIT_TOKENS * objects.length - loss);
+      const effort = (inner.filled ? SPLIT_IN_THREE_TOKENS : SPLIT_TOKENS) * objects.length;
+      const split = either(gone, inner.any, -effort - loss);
       split[0] = { gain: 0 };
       any = joined(any, split);
       whole = joined(whole, gone);
@@ -151,7 +157,9 @@ export class TablePlanner {
       const name = parent ? `${parent.name}.${key}` : key;
       // A column has every value, also those that a default would give.
       const saved = (values.length - omitted - 1) * folding.factsOf(first).tokens - omittedTokens;
-      const rank = tape.isContainer(first) ? SHOWN_LAST : folding.factsOf(first).readingRank;
+      const rank = tape.isContainer(first)
+        ? SHOWN_LAST + Number(tape.isObject(first))
+        : folding.factsOf(first).readingRank;
       // In a column a dot is a step, and a number after one would read as an index.
       const misleads = key === '' || key === JSON_KEY || key.includes('.') || (parent && /^\d+$/.test(key));
       const nameable = !misleads && tape.isPlainKey(tape.key(first));

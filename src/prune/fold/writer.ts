@@ -90,7 +90,7 @@ export class Writer {
     const { doubt } = this;
     const used = this.#used;
     this.#inFull(value);
-    const pointer = this.#targets.pointerFor(this.#line, output.length - start);
+    const pointer = this.#targets.pointerFor(this.#line, output, start);
     if (!pointer) {
       this.#targets.add(value, this.#line);
       return;
