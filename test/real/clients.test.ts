@@ -360,14 +360,14 @@ describe('by base URL, an SDK pages through every item without leaving the proxy
         id: `ch_${id}`,
         object: 'charge',
         amount_refunded: 0,
-        calculated_statement_descriptor: 'd'.repeat(99),
+        note: 'n'.repeat(99),
       }));
       json({ object: 'list', url: '/v1/charges', has_more: after < 10, data })(request, response);
     };
     const [, port] = / is at \S+:(\d+)/.exec(world.proxy.stdout);
     const stripe = new Stripe('sk_test', { host: '127.0.0.1', port, protocol: 'http' });
     const charges = await stripe.charges
-      .list({}, { headers: { 'Prunewire-Level': 'lean' } })
+      .list({}, { headers: { 'Prunewire-Fields': 'url,has_more,data.id,data.object,data.amount_refunded' } })
       .autoPagingToArray({ limit: 99 });
     expect(charges).toEqual(THIRTEEN.map((id) => ({ id: `ch_${id}`, object: 'charge', amount_refunded: 0 })));
   });
