@@ -63,7 +63,7 @@ export async function startDashboard(
     if (['/', '/_prunewire'].includes(pathnameOf(path))) {
       return send(response, 302, 'text/plain', '', { Location: '_prunewire/' });
     }
-    access.admitToRoute(request, pathnameOf(path));
+    access.admitToRoute(request, response, pathnameOf(path));
     return answerDashboard(parts, path, response);
   };
 

@@ -1,5 +1,5 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage } from 'node:http';
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
 import { Problem } from '../http/errors.ts';
 import { headerOf } from '../http/headers.ts';
@@ -27,6 +27,11 @@ export type OwnerSecret = () => string | undefined;
 export class Access {
   readonly #token: string | undefined;
   readonly #secret: OwnerSecret;
+  /**
+   * What the page sends in place of the secret, once it has signed in. A tab goes on asking after we have stopped, and
+   * any account may then take the port, so what it holds must end with us.
+   */
+  readonly #session = randomBytes(24).toString('hex');
   readonly #names: string[];
   readonly #publicOrigin: string | undefined;
 
@@ -69,8 +74,12 @@ export class Access {
   }
 
   /** For a route below `/_prunewire/`. The page's files and the metrics name no request, so only a token closes them. */
-  admitToRoute(request: IncomingMessage, pathname: string): void {
-    if (this.#token || pathname.startsWith('/_prunewire/api/')) this.requireOwner(request);
+  admitToRoute(request: IncomingMessage, response: ServerResponse, pathname: string): void {
+    if (this.#token) this.requireOwner(request);
+    else if (pathname.startsWith('/_prunewire/api/')) {
+      if (!matches(tokenIn(request.headers.authorization), this.#session)) this.requireOwner(request);
+      response.setHeader('Prunewire-Session', this.#session);
+    }
   }
 
   /**

@@ -95,7 +95,7 @@ export async function serveOwn(
   }
   if (pathname === '/' || pathname === '/_prunewire')
     return send(response, 302, 'text/plain', '', { Location: '_prunewire/' });
-  access.admitToRoute(request, pathname);
+  access.admitToRoute(request, response, pathname);
   if (pathname === '/_prunewire/metrics') return serveMetrics(services, response);
   new HeldReply(services, response).holdWrites();
   return options.dashboard(path, response);

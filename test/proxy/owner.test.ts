@@ -61,6 +61,20 @@ describe('serve', () => {
     expect(proxied.json().detail).toContain('prunewire token');
   });
 
+  it("gives the page a session, which opens neither the tools nor another server's data", async () => {
+    const path = '/_prunewire/api/requests';
+    const signedIn = await fetch(world.proxy.url + path, { headers: bearer(await tokenOf(world.proxy.home)) });
+    const session = bearer(signedIn.headers.get('prunewire-session'));
+    const other = await serve([], { env: { PRUNEWIRE_HOME: world.proxy.home } });
+    const tries = [
+      statusOf(world.proxy, path, session),
+      statusOf(world.proxy, '/mcp/introspect', session),
+      statusOf(other, path, session),
+    ];
+    expect(await Promise.all(tries)).toEqual([200, 401, 401]);
+    expect((await fetch(world.proxy.url + path)).headers.has('prunewire-session')).toBe(false);
+  });
+
   it('leaves open proxying, health, metrics, the empty page and an original by its handle', async () => {
     const { headers } = await request(world.proxy, ORDERS);
     expect(await (await fetch(headers['prunewire-original'])).text()).toBe(TEXT);

@@ -18,7 +18,7 @@ while True: os.write(1, os.read(terminal, 4096))`;
 
 const onTerminal = (args, env) => launch(PYTHON, ['-c', ON_A_TERMINAL, process.execPath, BIN, ...args], { env });
 
-it('the link that serve prints on a terminal signs in, leaves the address bar, and outlasts a reload', async () => {
+it('the link that serve prints on a terminal signs in, is then neither shown nor sent, and outlasts a reload', async () => {
   const home = folderWith();
   const running = onTerminal(['serve', '--port', '0'], { PRUNEWIRE_HOME: home });
   const [, link] = await printed(running, /Dashboard: (\S+)\s/);
@@ -26,6 +26,8 @@ it('the link that serve prints on a terminal signs in, leaves the address bar, a
   await page.goto(link);
   await page.getByText('Live, level safe').waitFor();
   expect([link.includes(secretOf({ home })), page.url().includes(secretOf({ home }))]).toEqual([true, false]);
+  const { authorization } = (await page.waitForRequest(/api\/requests/)).headers();
+  expect([authorization.startsWith('Bearer '), authorization.includes(secretOf({ home }))]).toEqual([true, false]);
   await page.reload();
   await page.getByText('Live, level safe').waitFor();
   expect(await page.context().cookies()).toEqual([]);

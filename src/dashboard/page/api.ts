@@ -1,4 +1,4 @@
-import { credentials } from './sign-in.ts';
+import { credentials, keepToken } from './sign-in.ts';
 
 /** Without the credentials that the address bar may hold, since fetch refuses a URL that has them. */
 const PAGE_URL = location.origin + location.pathname;
@@ -15,6 +15,8 @@ export async function answerTo(path: string, signal?: AbortSignal, method = 'GET
     signal,
     headers: { 'X-Requested-With': 'fetch', ...credentials() },
   });
+  const session = response.headers.get('Prunewire-Session');
+  if (session) keepToken(session);
   if (response.ok) return response;
   if (response.status === 401) throw new SignedOut('You are signed out. Close this, and sign in.');
   const problem: { detail?: string } = await response.json().catch(() => ({}));

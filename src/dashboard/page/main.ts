@@ -30,7 +30,7 @@ function showStatus(state: 'live' | 'dry' | 'lost', text: string): void {
 
 function showFailure(error: unknown): void {
   const signedOut = error instanceof SignedOut;
-  const signIn = wasSignedIn ? 'The token has changed, so sign in again.' : 'Sign in to see your requests.';
+  const signIn = wasSignedIn ? 'The server has restarted, so sign in again.' : 'Sign in to see your requests.';
   showStatus('lost', signedOut ? signIn : 'The proxy is not answering. Trying again…');
   update(byId('submit-token'), wasSignedIn ? 'Sign in again' : 'Sign in');
   byId('sign-in').hidden = !signedOut;

@@ -1,5 +1,5 @@
-// The owner's secret comes in the fragment of a link, or is pasted. It is kept for this tab only. A cookie would not
-// do: it goes to every port of the host, and so to other accounts' servers.
+// The owner's secret comes in the fragment of a link, or is pasted. This tab keeps it until the server gives a session
+// in its place. A cookie would not do: it goes to every port of the host, and so to other accounts' servers.
 import { takeToken } from './place.ts';
 
 const KEY = 'token';
