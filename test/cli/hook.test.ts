@@ -127,7 +127,7 @@ describe("a command's output", () => {
   });
 
   it('is listed in the dashboard under its client, if that takes no URL', async () => {
-    await hook.printed('cd shop && KEY=secret kubectl -n shop get issues -o json', TEXTS.issue);
+    await hook.printed('cd shop && KEY=secret kubectl -n shop get pulls -o json', TEXTS.pulls);
     const dashboard = await startDashboard({ PRUNEWIRE_HOME: hook.home });
     closers.push(dashboard.stop);
     await expect.poll(async () => (await listed(dashboard))[0].tool).toBe('kubectl get …');
@@ -146,13 +146,13 @@ describe("a command's output", () => {
 describe("an MCP tool's result", () => {
   it('has only its JSON cut', async () => {
     const [prose, image] = [block(TEXTS.issue.replaceAll('{', '(')), { type: 'image', source: { data: 'AAAA' } }];
-    expect(await hook.result('get', [prose, block(TEXTS.issue), image])).toEqual([prose, CUT_BLOCK, image]);
+    expect(await hook.result('get_issue', [prose, block(TEXTS.issue), image])).toEqual([prose, CUT_BLOCK, image]);
   });
 
   it.each([TEXTS.issue, JSON.stringify({ result: TEXTS.issue })])(
     'is cut when it is structured content',
     async (response) => {
-      expect(await hook.result('get', response)).toEqual([CUT_BLOCK]);
+      expect(await hook.result('get_issue', response)).toEqual([CUT_BLOCK]);
     },
   );
 
@@ -223,7 +223,7 @@ it('a hook that the user adds during the conversation stops ours for its tools, 
     {},
   ]);
   expect(readdirSync(join(home, 'originals', 'v1'))).toEqual(['.key']);
-  expect(await result('get', TEXTS.issue)).toHaveLength(1);
+  expect(await result('get_issue', TEXTS.issue)).toHaveLength(1);
 });
 
 describe("opencode's plugin", () => {
