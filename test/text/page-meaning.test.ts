@@ -126,6 +126,17 @@ describe("among the site's furniture", () => {
     [`<header>${MENU}<span role="status">Read-only today.</span></header>${TEXT}`, 'Read-only today.'],
     [`<header>${MENU}<a class="announcement" href="/3">Version 2 ends in June</a></header>${TEXT}`, 'ends in June'],
     [`<main>${TEXT}</main><footer>${MENU}<div>All prices leave out the tax.</div></footer>`, 'leave out the tax'],
+    [
+      `<div class="has-sidebar">${MENU.repeat(40)}<div><h2>Size</h2>${TEXT.repeat(5)}<p>40 litres</p></div></div>`,
+      '40 litres',
+    ],
+    [`<header>${MENU}<div>${TEXT.repeat(20)}<p><a href="a">Backups</a></p></div>`, '[Backups](/docs/a)'],
+    [`<header>${MENU}<span>4.2.1</span></header>${TEXT}`, '4.2.1'],
+    [`<div id="header"><h1>Acme</h1>${MENU}</div>${TEXT}`, '# Acme'],
+    [
+      `<div class="masthead"><h2><a href="/p">Moving</a></h2><a href="/">Start</a> | <a href="/j">Careers</a> |</div>${TEXT}`,
+      'Moving',
+    ],
     [`${MENU}<h1>Index</h1><nav><a href="a">Backups</a></nav>`, '[Backups](/docs/a)'],
     [`${MENU}<main><h1>Ops</h1>${TEXT}<ul class="nav"><li><a href="a">Backups</a></ul></main>`, '[Backups](/docs/a)'],
     [`${MENU}<h1>Ops</h1>${TEXT}<nav><h2>Guides</h2><a href="a">Backups</a></nav>`, '[Backups](/docs/a)'],

@@ -6,19 +6,21 @@ import { around, type Element, holds, isBlock, isHeading, isLink, kind, type Tes
 const isMain = kind('main');
 const isArticle = kind('main article');
 const isNavigation = kind('nav navigation search menubar');
-const isHeader = kind('header banner');
+const isHeaderTag = kind('header banner');
+const isHeader: Test = (element) => isHeaderTag(element) || element.look.includes('masthead');
 const isFooter = kind('footer contentinfo');
 const isAside = kind('aside complementary');
 const isBox = kind('div ul ol aside table form dialog details span a');
 const isAlert = kind('alert status note alertdialog');
 const opensContent = kind('main article section blockquote figure table');
+const isParagraph = kind('p li td dd');
 const isContent = kind('main article pre');
 
 const INTRUDER_NAME =
   /(?:^|\s)(?:ads?|ad-(?:slot|banner|container)|advert|advertisement|skip-?(?:link|nav)|cookies?-(?:banner|bar|notice|consent|popup)|consent-banner|onetrust-\S+)(?:\s|$)/i;
 /** These lead around the site, wherever they stand. */
 const GUIDE_NAME =
-  /side-?bar|nav(?:bar|header|footer|path)\b|breadcrumb|pag(?:er|ination)\b|masthead|(?<!(?:card|panel|modal|table)[-_]{1,2})footer\b/i;
+  /side-?bar|nav(?:bar|header|footer|path)\b|breadcrumb|pag(?:er|ination)\b|(?<!(?:card|panel|modal|table)[-_]{1,2})footer\b/i;
 const MENU_NAME = /nav(?:igation)?\b/i;
 const CONTENTS_NAME = /\btoc\b|table-?of-?contents/i;
 const NOTICE_NAME = /(?:foot|end)-?note|admonition|callout|warning|alert|banner|announce|notice|deprecat|outdated/i;
@@ -57,7 +59,7 @@ export function removeFurniture({ root, all }: Page): void {
         const name = isBox(element) || isNavigation(element) ? nameOf(element) : '';
         const place = isMenu(element, name, inContent, seen) ? 'menu' : !inContent && frameOf(element, seen);
         if (isIntruder(element, name)) element.remove();
-        else if (place && !holds(element, isArticle)) found.push([element, place]);
+        else if (place && !holdsPage(element)) found.push([element, place]);
         else visit(element, inContent || opensContent(element) || element.attributes.hidden !== undefined);
       }
     }
@@ -77,6 +79,11 @@ export function removeFurniture({ root, all }: Page): void {
 const isIntruder = (element: Element, name: string): boolean =>
   element.size < SIZE.intruder && INTRUDER_NAME.test(name) && !holds(element, isContent);
 
+/** As a header does whose end tag is missing. */
+const holdsPage: Test = (element) =>
+  (element.size - element.linked > SIZE.intruder && !isMostlyLinks(element)) || holds(element, isArticle);
+
+const isProse: Test = (element) => isParagraph(element) && element.size - element.linked > SIZE.menu;
 const isMostlyLinks: Test = ({ size, linked }) => linked > size * LINKED_SHARE;
 
 function isMenu(element: Element, name: string, inContent: boolean, seen: Seen): boolean {
@@ -86,16 +93,20 @@ function isMenu(element: Element, name: string, inContent: boolean, seen: Seen):
   // The links that a heading has under it, or that an article holds, are what the page is there for.
   let { next } = element;
   while (seen.heading && next?.size === 0) next = next.next;
-  if (seen.heading && (!next || isHeading(next) || isFooter(next) || isNavigation(next)) && !around(element, isHeader))
+  if (seen.heading && (!next || isHeading(next) || isFooter(next) || isNavigation(next)) && !around(element, isTopBar))
     return false;
   const framed = around(element, (outer) => isHeader(outer) || isFooter(outer) || isAside(outer));
   const held = around(element, isArticle) || (!seen.hasMain && holds(element, isHeading));
   if (seen.title && held && !guide && !contents && !framed) return false;
+  // A wrapper of both the menu and the page may be named after the menu.
+  if (!isNavigation(element) && holds(element, isProse)) return false;
   if (isMostlyLinks(element)) return true;
   const label = element.size < (element.links > 0 ? SIZE.page : SIZE.menu) && !holds(element, kind('p h1 h2 h3'));
   return !inContent && (isNavigation(element) || label);
 }
 
+const isTopBar: Test = (element) =>
+  isHeader(element) || /^(?:site-)?(?:header|top-?bar)$/.test(element.attributes.id ?? element.look);
 const leadsAway: Test = (element) => isLink(element) && !element.attributes.href?.startsWith('#');
 
 /** What frames the content is known by its tag, or by being a bar of links outside the page's `main`. */
@@ -105,9 +116,9 @@ function frameOf(element: Element, { hasMain, heading }: Seen): Place | undefine
   const site = (): boolean => bar || hasMain || element.depth === 1 || holds(element, isNavigation);
   if (isHeader(element)) return site() ? 'header' : undefined;
   if (isFooter(element)) return site() || COPYRIGHT.test(textOf(element)) ? 'footer' : undefined;
-  if (isAside(element) && isMostlyLinks(element)) return 'menu';
+  if (isAside(element) && isMostlyLinks(element) && !holds(element, isProse)) return 'menu';
   // A long list of links, or one under a heading, may be what the page is for.
-  if (!bar || !isBox(element) || heading || holds(element, isHeading)) return undefined;
+  if (!bar || !isBox(element) || heading || holds(element, isHeading) || holds(element, isProse)) return undefined;
   const named = /menu|header\b|top-?bar/i.test(nameOf(element)) && element.size < SIZE.intruder;
   return named || (hasMain && !isHeading(element.previous ?? element)) ? 'menu' : undefined;
 }
@@ -121,7 +132,7 @@ function clear(element: Element, given: Place): void {
     (isAlert(element) || NOTICE_NAME.test(look)) &&
     (links <= 2 || !isMostlyLinks(element)) &&
     !holds(element, isNavigation);
-  const title = isHeading(element) && (place === 'header' || (tag === 'h1' && links === 0));
+  const title = isHeading(element) && (place === 'header' || tag === 'h1');
   if (isContent(element) || title || (notice && (size > linked || size > SIZE.footer))) return;
 
   // What stands beside the blocks is judged as one line.
@@ -130,13 +141,10 @@ function clear(element: Element, given: Place): void {
   );
   const said = inner.reduce((sum, child) => sum - child.size + child.linked, size - linked);
   const apart = new Set<unknown>(inner);
-  const line = (): string => nodes.map((node) => (apart.has(node) ? '' : textOf(node))).join('');
-  const stays =
-    said > SIZE[place] &&
-    !isHeading(element) &&
-    /\p{L}{2}/u.test(line()) &&
-    (said > SIZE.page || !COPYRIGHT.test(line()));
-  if (!stays) {
+  const unlinked = nodes.filter((node) => typeof node === 'string' || (!apart.has(node) && node.linked < node.size));
+  const line = unlinked.map((node) => textOf(node)).join('');
+  const says = said > SIZE[place] && /[\p{L}\p{N}]/u.test(line) && (said > SIZE.page || !COPYRIGHT.test(line));
+  if (!says || isHeading(element)) {
     element.nodes = inner;
     for (const child of element.children) if (!apart.has(child)) child.remove();
     if (!blocks || tag === 'table' || tag === 'ol') element.tag = 'div';
