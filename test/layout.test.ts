@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   tools: ['exchange', 'results', ...BELOW_EXCHANGE],
   mcp: ['tools', 'results', ...BELOW_EXCHANGE],
   agents: ['tools', 'results', 'client-setup', ...BELOW_EXCHANGE],
-  replay: ['agents', 'mcp', 'results', 'dashboard', ...BELOW_EXCHANGE],
+  replay: ['agents', 'mcp', 'tools', 'results', 'dashboard', ...BELOW_EXCHANGE],
   'client-setup': ['http'],
   app: BELOW_APP,
   cli: ['app', ...BELOW_APP],

@@ -1,23 +1,29 @@
-// What `replay` runs on: the hook's settings, with no store, no totals and no log.
+// What `replay` runs on: the settings of the hook and of `mcp wrap`, with no totals and no log.
+import type { Level } from '../engine/engine.ts';
 import { Pruner } from '../engine/pruner.ts';
 import { handleMaker } from '../originals/handles.ts';
 import { MemoryStore } from '../originals/memory-store.ts';
-import type { RehearsalOptions } from '../replay/rehearsal.ts';
+import type { Stage } from '../replay/rehearsal.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { defineBuiltInTools } from '../tools/built-in.ts';
 import type { Context } from './home.ts';
 import { openToolServices } from './tools.ts';
 
-export function rehearsalOf(
+export function stageOf(
   { settings, env }: Context,
   rules: RuleSet,
-  maxTokens: number | undefined,
-): RehearsalOptions {
+  { maxTokens, wrapLevel }: { maxTokens: number | undefined; wrapLevel: Level },
+): Stage {
   const { handleKey, maxBody, workTimeout } = settings;
   // A handle's tokens depend on its key. These lead to nothing, so a fixed key is safe, and makes two runs agree.
   const originals = { store: new MemoryStore({ maxBytes: 1, ttlMs: 1 }), handleOf: handleMaker(handleKey ?? 'replay') };
   const parts = { rules: () => rules, originals };
   const { services } = openToolServices({ settings, env, pruner: new Pruner({ ...parts, workTimeout }) });
   const ownTools = defineBuiltInTools(services).map(({ name }) => name);
-  return { parts, level: 'dense', budget: { tokens: maxTokens }, ownTools, maxBody };
+  const chosen = maxTokens && { budget: { tokens: maxTokens }, budgetIsDefault: false };
+  return {
+    parts,
+    hook: { level: 'dense', budget: { tokens: maxTokens }, ownTools, maxBody },
+    wrap: { ...services, level: wrapLevel, ...chosen },
+  };
 }

@@ -6,25 +6,12 @@ import type { Choice } from '../engine/choose.ts';
 import type { Draft } from '../engine/draft.ts';
 import type { Budget, Reader, Source } from '../engine/engine.ts';
 import { Pruner, type PrunerParts } from '../engine/pruner.ts';
-import { explainReason, REASONS, type Reason } from '../engine/reasons.ts';
 import { MARKER_KEY } from '../prune/marker.ts';
-import type { Result } from './steps.ts';
-
-const OWN_REASONS = {
-  'agent-tool': "the agent's own tools, which read, search and edit files",
-  'not-api': 'commands that are not API clients, such as builds, tests and grep',
-  'not-data': 'text that holds no data which we can read',
-  'no-hook': "commands in Codex, whose output we cannot replace. Only its MCP servers can go behind 'mcp wrap'",
-  scripted: "calls that a script made, whose results went to that script's code",
-  'not-saved': 'the agent saved the whole output to a file, which is gone',
-  'already-pruned': 'Prunewire has cut it already',
-} as const;
-
-/** Why a result stays as it is. */
-export type Untouched = Reason | keyof typeof OWN_REASONS;
-
-export const explainUntouched = (why: Untouched): string =>
-  why in REASONS && !(why in OWN_REASONS) ? explainReason(why as Reason) : OWN_REASONS[why as keyof typeof OWN_REASONS];
+import { cutResult } from '../results/result.ts';
+import { findMcpClient, withinCap } from '../tools/mcp-client.ts';
+import type { PruningServices } from '../tools/services.ts';
+import type { Result, WaysIn } from './steps.ts';
+import { grouped, type Untouched } from './untouched.ts';
 
 /** What Prunewire would have done with a result. */
 export interface Rehearsed {
@@ -34,15 +21,21 @@ export interface Rehearsed {
   untouched?: Untouched | undefined;
   /** What the policy chose for each of its documents. */
   choices: Choice[];
-  /** The documents that were cut or folded. */
-  cuts: Draft[];
+  /** Its documents, each with its outcome. */
+  drafts: Draft[];
+}
+
+/** The settings of the two ways in. */
+export interface Stage {
+  parts: Pick<PrunerParts, 'rules' | 'originals'>;
+  hook: Pick<HookOptions, 'level' | 'budget' | 'ownTools' | 'maxBody'>;
+  wrap: PruningServices;
 }
 
 /** Notes its work on one result, and commits none of it. */
 class DryPruner extends Pruner {
   readonly choices: Choice[] = [];
-  readonly drafts: Draft[] = [];
-  readonly committed: Draft[] = [];
+  drafts: Draft[] = [];
 
   override choose(source: Source, reader: Reader): Choice {
     const choice = super.choose(source, reader);
@@ -51,24 +44,45 @@ class DryPruner extends Pruner {
   }
 
   override async cutAll(all: Chosen[], budget: Budget, signal?: AbortSignal): Promise<Draft[]> {
-    const drafts = await super.cutAll(all, budget, signal);
-    this.drafts.push(...drafts);
-    return drafts;
+    this.drafts = await super.cutAll(all, budget, signal);
+    return this.drafts;
   }
 
   override async commitAll(drafts: Draft[]): Promise<boolean> {
-    this.committed.push(...drafts);
+    this.drafts = drafts;
     return true;
   }
 }
 
-/** A marker in JSON, or on a line of its own. */
-const MARKED = new RegExp(`"${MARKER_KEY}\\\\*": ?\\\\*"|^${MARKER_KEY}: `, 'm');
+function waysInOver(pruner: Pruner, stage: Stage): WaysIn {
+  return {
+    hook: new Hook({
+      ...stage.hook,
+      pruner,
+      obstacles: () => [],
+      warnings: new Set(),
+      maxWriteCheck: 0,
+      dryRun: false,
+    }),
+    async wrap(client, { mcp, input }, given, markerAside) {
+      if (!mcp || stage.hook.ownTools.includes(mcp.name)) return undefined;
+      const { level, budget, expandName } = withinCap(stage.wrap, findMcpClient(pruner.rules, client));
+      const reader = { level, budget, expandName, markerAside };
+      const { changed, texts, drafts } = await cutResult(pruner, { tool: mcp.name, input }, given, reader);
+      if (!changed || !(await pruner.commitAll(drafts))) return undefined;
+      return texts.flatMap((written) => [written?.text, written?.aside].filter((text) => text !== undefined));
+    },
+  };
+}
 
-/** Why the hook would not even be asked. */
-function passedOver({ call, failed, text, unreachable }: Result): Untouched | undefined {
+/** A marker in JSON, or on a line of its own. */
+const MARKED = new RegExp(String.raw`"${MARKER_KEY}\\*": ?\\*"|^${MARKER_KEY}: `, 'm');
+
+/** Why a result would not even be read. */
+function passedOver({ call: { mcp, command }, failed, text, unreachable }: Result, hook: Hook): Untouched | undefined {
   if (unreachable) return unreachable;
-  if (call.by === 'agent') return 'agent-tool';
+  if (!mcp && command === undefined) return 'agent-tool';
+  if (command !== undefined && !hook.mayCut(command)) return 'not-api';
   if (failed) return 'failed';
   return MARKED.test(text) ? 'already-pruned' : undefined;
 }
@@ -79,38 +93,24 @@ function reasonOf({ drafts, choices }: DryPruner): Untouched {
   return choices.find(({ reason }) => reason)?.reason ?? 'not-data';
 }
 
-export interface RehearsalOptions extends Pick<HookOptions, 'level' | 'budget' | 'ownTools' | 'maxBody'> {
-  parts: Pick<PrunerParts, 'rules' | 'originals'>;
+function reasonFor({ code, name }: NodeJS.ErrnoException): Untouched {
+  if (code === 'cancelled' || name === 'TimeoutError') return 'too-costly';
+  return code === 'ENOENT' || code === 'EACCES' ? 'not-saved' : 'internal-error';
 }
 
-export async function rehearse(result: Result, { parts, ...options }: RehearsalOptions): Promise<Rehearsed> {
-  const pruner = new DryPruner({ ...parts, workTimeout: 2 * DEADLINE_MS });
-  const left = (untouched: Untouched): Rehearsed => ({
-    text: result.text,
-    untouched,
-    choices: pruner.choices,
-    cuts: [],
-  });
-  const early = passedOver(result);
-  if (early) return left(early);
-  const hook = new Hook({
-    ...options,
-    pruner,
-    obstacles: () => [],
-    warnings: new Set(),
-    maxWriteCheck: 0,
-    dryRun: false,
-  });
-  const { by, input } = result.call;
-  if (by === 'shell' && !hook.mayCut((input as { command: string }).command)) return left('not-api');
+export async function rehearse(result: Result, stage: Stage): Promise<Rehearsed> {
+  const pruner = new DryPruner({ ...stage.parts, workTimeout: 2 * DEADLINE_MS });
+  const waysIn = waysInOver(pruner, stage);
+  let untouched: Untouched | undefined;
+  let text: string | undefined;
   try {
-    const text = await result.rerun({ hook, pruner });
-    if (text === undefined) return left(reasonOf(pruner));
-    return { text, choices: pruner.choices, cuts: pruner.committed.filter(({ outcome }) => outcome.kind === 'pruned') };
+    untouched = passedOver(result, waysIn.hook);
+    text = untouched ? undefined : await result.rerun(waysIn);
   } catch (error) {
     // As in the agent, an output that the hook fails on passes as it is.
-    const { code, name } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT') return left('not-saved');
-    return left(code === 'cancelled' || name === 'TimeoutError' ? 'too-costly' : 'internal-error');
+    untouched = reasonFor(error as NodeJS.ErrnoException);
   }
+  const { choices, drafts } = pruner;
+  if (text !== undefined) return { text, choices, drafts };
+  return { text: result.text, untouched: grouped(untouched ?? reasonOf(pruner)), choices, drafts };
 }

@@ -1,40 +1,117 @@
 // Goes through saved conversations, and adds up what Prunewire would have done.
+import { hash } from 'node:crypto';
 import { countTokens } from '../text/tokens.ts';
-import { explainUntouched, type RehearsalOptions, rehearse, type Untouched } from './rehearsal.ts';
-import { addTo, type Named, noTotal, Tally, type Total } from './tally.ts';
+import { labelsOf } from './labels.ts';
+import { explainLoss } from './losses.ts';
+import { Recall } from './recall.ts';
+import { rehearse, type Stage } from './rehearsal.ts';
+import { Ledger, type Report } from './report.ts';
+import type { Result } from './steps.ts';
 import { linesOf, type Transcript } from './transcripts.ts';
 
-export interface Report extends Total {
-  mcp: Total;
-  pastCap: Total;
-  tools: Named[];
-  rules: Named[];
-  untouched: (Named & { why: string })[];
-  damagedLines: number;
+/** Remembers the latest texts that it was given, by a hash: at least this many, and at most twice as many. */
+const REMEMBERED = 250_000;
+
+class Seen {
+  #latest = new Set<number>();
+  #earlier = new Set<number>();
+
+  /** Whether it was given this text before. */
+  again(text: string): boolean {
+    const key = Number.parseInt(hash('sha256', text).slice(0, 13), 16);
+    if (this.#latest.has(key) || this.#earlier.has(key)) return true;
+    if (this.#latest.add(key).size >= REMEMBERED) [this.#earlier, this.#latest] = [this.#latest, new Set()];
+    return false;
+  }
 }
 
-export async function replay(transcripts: Transcript[], options: RehearsalOptions): Promise<Report> {
-  const [all, mcp, pastCap] = [noTotal(), noTotal(), noTotal()];
-  const [tools, rules, untouched] = [new Tally(), new Tally(), new Tally()];
-  let damagedLines = 0;
-  for (const { file } of transcripts) {
-    for await (const line of linesOf(file)) {
-      if (line.kind === 'damaged') damagedLines++;
-      for (const step of line.kind === 'steps' ? line.steps : []) {
-        if (step.kind !== 'result') continue;
-        const rehearsed = await rehearse(step, options);
-        const before = countTokens(step.text);
-        const after = rehearsed.untouched ? before : countTokens(rehearsed.text);
-        const amount = { results: 1, changed: rehearsed.untouched ? 0 : 1, tokens: { before, after } };
-        addTo(step.pastCap ? pastCap : all, amount);
-        if (step.pastCap) continue;
-        if (step.call.by === 'mcp') addTo(mcp, amount);
-        tools.add(step.call.tool, amount);
-        if (rehearsed.untouched) untouched.add(rehearsed.untouched, amount);
-        else rules.add(rehearsed.cuts[0]?.outcome.rule ?? '', amount);
-      }
+export interface Watcher {
+  /** So many more bytes have been read. */
+  advanced(bytes: number): void;
+  unreadable(error: Error): void;
+}
+
+interface Run {
+  stage: Stage;
+  ledger: Ledger;
+  /** Results and losses that have been counted, in any conversation. */
+  counted: Seen;
+}
+
+/** One file. A subagent has its own, as it has its own context. */
+class Conversation {
+  readonly #run: Run;
+  readonly #recall = new Recall<Pick<Result, 'name'> & { tool: string }>();
+  readonly #results = new Seen();
+
+  constructor(run: Run) {
+    this.#run = run;
+  }
+
+  told(text: string): void {
+    this.#recall.show(text);
+  }
+
+  async wrote(text: string, where: { file: string; line: number }): Promise<void> {
+    const { stage, ledger, counted } = this.#run;
+    for (const { value, draft, origin } of this.#recall.write(text)) {
+      if (origin.name && counted.again(`lost ${origin.name} ${value}`)) continue;
+      await ledger.addUsedLater(async () => ({
+        ...(await explainLoss(stage.parts.rules(), value, draft)),
+        tool: origin.tool,
+        ...where,
+      }));
     }
   }
-  const reasons = untouched.list().map((each) => ({ ...each, why: explainUntouched(each.name as Untouched) }));
-  return { ...all, mcp, pastCap, tools: tools.list(), rules: rules.list(), untouched: reasons, damagedLines };
+
+  async got(result: Result): Promise<void> {
+    const { stage, ledger, counted } = this.#run;
+    const { name, text, pastCap } = result;
+    const rehearsed = await rehearse(result, stage);
+    const labels = labelsOf(stage.parts.rules(), result, rehearsed);
+    const changed = !rehearsed.untouched;
+    this.#recall.show(rehearsed.text);
+    for (const draft of changed ? rehearsed.drafts : []) this.#recall.cut(draft, { name, tool: labels.tool });
+
+    const repeats = this.#results.again(text);
+    if (name && counted.again(`${name} ${text}`)) ledger.copies++;
+    else if (pastCap) ledger.addPastCap(changed ? countTokens(rehearsed.text) : undefined);
+    else {
+      const before = countTokens(text);
+      const tokens = { before, after: changed ? countTokens(rehearsed.text) : before };
+      ledger.add(result, rehearsed, labels, { results: 1, changed: Number(changed), tokens }, repeats);
+    }
+  }
+}
+
+async function replayFile(file: string, run: Run, { advanced }: Watcher): Promise<void> {
+  const { ledger } = run;
+  const conversation = new Conversation(run);
+  let agent: string | undefined;
+  let number = 0;
+  for await (const line of linesOf(file)) {
+    number++;
+    advanced(line.bytes);
+    if (line.kind === 'damaged') ledger.damagedLines++;
+    if (line.kind !== 'steps') continue;
+    if (!agent) ledger.conversations[line.agent] = (ledger.conversations[line.agent] ?? 0) + 1;
+    agent = line.agent;
+    for (const step of line.steps) {
+      if (step.kind === 'result') await conversation.got(step);
+      else if (step.kind === 'told') conversation.told(step.text);
+      else await conversation.wrote(step.text, { file, line: number });
+    }
+  }
+}
+
+export async function replay(transcripts: Transcript[], stage: Stage, watcher: Watcher): Promise<Report> {
+  const run = { stage, ledger: new Ledger(), counted: new Seen() };
+  for (const { file } of transcripts) {
+    await replayFile(file, run, watcher).catch((error) => {
+      // An agent deletes its old transcripts as it starts.
+      if (!error.syscall) throw error;
+      watcher.unreadable(error);
+    });
+  }
+  return run.ledger.report();
 }

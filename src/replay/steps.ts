@@ -1,20 +1,23 @@
 // A saved conversation, in terms that all agents share.
+import { LRUCache } from 'lru-cache';
 import type { Place } from '../agents/agent.ts';
 import type { Hook } from '../agents/hook.ts';
-import type { Pruner } from '../engine/pruner.ts';
 
 export interface ToolCall {
   /** As the agent names it. */
   tool: string;
   input: unknown;
-  /** A tool of the agent's own is one that no way in of ours ever sees. */
-  by: 'shell' | 'mcp' | 'agent';
+  /** For an MCP tool: its server, and the name that it has there. */
+  mcp?: { server: string; name: string } | undefined;
+  /** For the agent's shell: the line that it ran. */
+  command?: string | undefined;
 }
 
 /** What a result is run past. Neither stores or counts anything. */
 export interface WaysIn {
   hook: Hook;
-  pruner: Pruner;
+  /** What `mcp wrap` would make of a result's texts, for the MCP client of this name. */
+  wrap(client: string, call: ToolCall, texts: string[], markerAside: boolean): Promise<string[] | undefined>;
 }
 
 export interface Result {
@@ -28,7 +31,7 @@ export interface Result {
   /** It was past the agent's cap, so the model read only a part of it. */
   pastCap: boolean;
   /** Why we could not have changed it in this agent, if that is so. */
-  unreachable?: 'no-hook' | 'scripted' | undefined;
+  unreachable?: 'no-hook' | 'scripted' | 'not-saved' | undefined;
   /** What the model would have read with Prunewire, if that is anything else. */
   rerun(waysIn: WaysIn): Promise<string | undefined>;
 }
@@ -68,5 +71,27 @@ export function wordsOf(input: unknown): string {
   return words.filter((word) => word.length > 3).join('\n');
 }
 
-/** More calls than an agent makes at once. One that is never answered is forgotten after that many. */
-export const MAX_OPEN_CALLS = 1000;
+/** These agents call an MCP tool mcp__SERVER__NAME. */
+export function callOf(tool: string, input: unknown, command: unknown): ToolCall {
+  const [prefix, server = '', ...name] = tool.split('__');
+  const mcp = prefix === 'mcp' && name.length > 0 ? { server, name: name.join('__') } : undefined;
+  return { tool, input, mcp, command: typeof command === 'string' ? command : undefined };
+}
+
+/** The calls that wait for their results, by id. */
+export class OpenCalls {
+  /** More than an agent makes at once, so that only a call which is never answered is forgotten. */
+  readonly #calls = new LRUCache<string, ToolCall>({ max: 200 });
+
+  open(id: string, call: ToolCall): Step {
+    this.#calls.set(id, call);
+    return { kind: 'wrote', text: wordsOf(call.input) };
+  }
+
+  /** The line of a call may be damaged, and its result whole. */
+  close(id: string): ToolCall {
+    const call = this.#calls.get(id) ?? { tool: '(unknown)', input: {} };
+    this.#calls.delete(id);
+    return call;
+  }
+}

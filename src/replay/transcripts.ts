@@ -5,9 +5,11 @@ import type { Place } from '../agents/agent.ts';
 import { withoutBom } from '../engine/document.ts';
 import { readLines } from '../mcp/lines.ts';
 import { claude } from './formats/claude.ts';
+import { codex } from './formats/codex.ts';
+import { pi } from './formats/pi.ts';
 import type { Entry, Format, Step } from './steps.ts';
 
-const FORMATS: Format[] = [claude];
+const FORMATS: Format[] = [claude, codex, pi];
 
 /** A line holds a result twice, and any pictures in it. */
 const MAX_LINE_BYTES = 128 << 20;

@@ -1,25 +1,31 @@
-import { existsSync } from 'node:fs';
 import { ruleFoldersOf } from '../../app/home.ts';
-import { rehearsalOf } from '../../app/replay.ts';
+import { stageOf } from '../../app/replay.ts';
 import { flagValue, wholeNumber } from '../../app/values.ts';
-import { UsageError } from '../../http/errors.ts';
 import { replay as replayAll } from '../../replay/replay.ts';
-import { findTranscripts, usualFolders } from '../../replay/transcripts.ts';
-import { placeOf } from '../agents.ts';
-import type { Invocation } from '../define.ts';
-import { loadRulesAloud, print, printable, table, warn } from '../terminal.ts';
+import { type Invocation, modelLevel } from '../define.ts';
+import { describeReport, inert } from '../replay-report.ts';
+import { loadRulesAloud, print, warn } from '../terminal.ts';
+import { showProgress, transcriptsAt } from '../transcripts.ts';
 
-export async function replay(invocation: Invocation<{ json?: boolean; maxTokens?: string }>): Promise<undefined> {
+export async function replay(invocation: Invocation<{ json?: boolean; maxTokens?: string }>): Promise<number> {
   const { args, flags, settings, home, env } = invocation;
-  const missing = args.find((path) => !existsSync(path));
-  if (missing !== undefined) throw new UsageError(`${missing} does not exist. Check the path.`);
-  const rules = await loadRulesAloud(ruleFoldersOf(home, settings.rules));
-  const paths = args.length > 0 ? args : usualFolders(placeOf(env)).filter(existsSync);
-  const transcripts = findTranscripts(paths, ({ message }) => warn(printable(message)));
   const maxTokens = flagValue('--max-tokens', flags.maxTokens, wholeNumber(100));
-  const report = await replayAll(transcripts, rehearsalOf(invocation, rules, maxTokens));
-  const rows = [{ ...report, name: 'All' }, { ...report.mcp, name: 'MCP' }, ...report.tools].map(
-    ({ name, results, tokens }) => [printable(name), results, tokens.before, tokens.after],
+  const { transcripts, where } = transcriptsAt(args, env);
+  const folders = ruleFoldersOf(home, settings.rules);
+  const wrapLevel = modelLevel({ settings, flags: {} });
+  const stage = stageOf(invocation, await loadRulesAloud(folders), { maxTokens, wrapLevel });
+  const progress = showProgress(transcripts);
+  const report = await replayAll(transcripts, stage, progress).finally(progress.end);
+
+  const { conversations, damagedLines } = report;
+  const found = Object.keys(conversations).length > 0;
+  if (flags.json) print(...JSON.stringify(report, null, 2).split('\n').map(inert));
+  else if (found) print(...describeReport(report, folders.user).map(inert));
+  if (found) return 0;
+  const damage = damagedLines > 0 ? ` ${damagedLines} of the lines there could not be read as JSON in UTF-8.` : '';
+  warn(
+    `Found no conversation of Claude Code, Codex or pi in ${where}.${damage} Name a .jsonl transcript, or a folder of them.`,
   );
-  print(...(flags.json ? [JSON.stringify(report, null, 2)] : table([['Tool', 'Results', 'Before', 'After'], ...rows])));
+  // To have none yet is no failure, but to name the wrong place is.
+  return args.length > 0 ? 1 : 0;
 }
