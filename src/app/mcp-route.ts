@@ -26,10 +26,13 @@ function entryOf(tool: string, { fault, figures = {} }: Answer, ms: number): Ent
   return { way: 'tools', method: 'POST', host: '', path: '/mcp', tool, status: 200, ...result, ms };
 }
 
-/** The tools' default level, as the URL or a header asks for it. */
-function levelOf({ url = '', headers }: IncomingMessage, otherwise: Level): Level | undefined {
-  const typed = queryOf(url).get('level') ?? headers['prunewire-level'] ?? otherwise;
-  return LEVELS.find((level) => level === String(typed).trim().toLowerCase());
+/** The tools' default level, if the URL or a header asks for one. */
+function levelOf({ url = '', headers }: IncomingMessage): Level | undefined {
+  const typed = queryOf(url).get('level') ?? headers['prunewire-level'];
+  if (typed === undefined) return undefined;
+  const level = LEVELS.find((each) => each === String(typed).trim().toLowerCase());
+  if (!level) throw new Problem('bad-request', `The level must be one of: ${LEVELS.join(', ')}.`);
+  return level;
 }
 
 /** Serves `/mcp` and `/mcp/introspect`, for a caller that has checked the token, Host and Origin. */
@@ -38,9 +41,9 @@ export function openMcpRoute(options: ToolOptions, record: (entry: Entry) => voi
   const rate = new RateLimit(services.fetch.perMinute);
   const knowsClient = async (name: string): Promise<boolean> => Boolean(findMcpClient(services.pruner.rules, name));
   // The tools' descriptions name their default level, so each level has tools of its own.
-  const endpoints = new Map<Level, HttpEndpoint>();
-  const endpointAt = (level: Level): HttpEndpoint => {
-    const tools = defineBuiltInTools({ ...services, level }, rate);
+  const endpoints = new Map<Level | undefined, HttpEndpoint>();
+  const endpointAt = (level: Level | undefined): HttpEndpoint => {
+    const tools = defineBuiltInTools(level ? { ...services, level, levelIsDefault: false } : services, rate);
     const toolbox = new Toolbox('prunewire', VERSION, tools, (...call) => record(entryOf(...call)));
     const endpoint = new HttpEndpoint(toolbox, messageLimit(options.settings, 2), { knowsClient });
     endpoints.set(level, endpoint);
@@ -48,8 +51,7 @@ export function openMcpRoute(options: ToolOptions, record: (entry: Entry) => voi
   };
   return {
     async handle(request, response): Promise<void> {
-      const level = levelOf(request, services.level);
-      if (!level) throw new Problem('bad-request', `The level must be one of: ${LEVELS.join(', ')}.`);
+      const level = levelOf(request);
       await (endpoints.get(level) ?? endpointAt(level)).handle(request, response);
     },
     async close(): Promise<void> {

@@ -20,7 +20,7 @@ export interface ToolOptions {
 }
 
 /** `close` ends only the upstream connections. Those are opened on first use, as undici is slow to load. */
-export function openToolServices({ settings, env, pruner, level = 'lean', isSelf, beforeConnecting }: ToolOptions): {
+export function openToolServices({ settings, env, pruner, level, isSelf, beforeConnecting }: ToolOptions): {
   services: ToolServices;
   close(): Promise<void>;
 } {
@@ -48,7 +48,8 @@ export function openToolServices({ settings, env, pruner, level = 'lean', isSelf
   const services: ToolServices = {
     pruner,
     expandName: 'expand',
-    level,
+    level: level ?? 'dense',
+    levelIsDefault: level === undefined,
     budget: { tokens: settings.toolBudget ?? DEFAULT_TOKENS },
     budgetIsDefault: settings.toolBudget === undefined,
     maxInput: settings.maxInput,

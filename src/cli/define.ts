@@ -9,19 +9,14 @@ export interface Invocation<Flags = object> extends Context {
   args: string[];
 }
 
-/** The level of a command whose reader is a model. Only its own flag counts: the `level` setting is the proxy's. */
-export const modelLevel = ({
-  settings,
-  flags,
-}: Pick<Invocation<{ level?: string }>, 'settings' | 'flags'>): Settings['level'] =>
-  flags.level ? settings.level : 'lean';
+type WithLevel = Pick<Invocation<{ level?: string }>, 'settings' | 'flags'>;
+
+/** The level of a command other than `serve`. Only its own flag counts: the `level` setting is the proxy's. */
+export const flagLevel = ({ settings, flags }: WithLevel, otherwise: Settings['level']): Settings['level'] =>
+  flags.level ? settings.level : otherwise;
 
 /** The level of `run` and `env`, which reach programs that nobody chose. So only their own flag makes them cut. */
-export const wireLevel = ({
-  settings,
-  flags,
-}: Pick<Invocation<{ level?: string }>, 'settings' | 'flags'>): Settings['level'] =>
-  flags.level ? settings.level : 'off';
+export const wireLevel = (invocation: WithLevel): Settings['level'] => flagLevel(invocation, 'off');
 
 /** The settings that `serve` and `run` share. */
 export const PROXY_SETTINGS: (Group | SettingName)[] = [

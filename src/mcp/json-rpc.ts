@@ -55,7 +55,7 @@ async function answerOne(
       return errorMessage(echoed, INVALID_PARAMS, `${method} takes ${names.length} arguments by position. Name them.`);
     }
     const args = Array.isArray(params) ? Object.fromEntries(params.map((value, at) => [names[at], value])) : params;
-    return responseOf(echoed, await toolbox.call(tool, args, { ...context, markerAside: false }));
+    return responseOf(echoed, await toolbox.call(tool, args, { ...context, markerAside: false, program: true }));
   };
   const response = await respond();
   return identified ? response : undefined;

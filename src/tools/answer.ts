@@ -30,6 +30,8 @@ export interface Answer {
 export interface CallContext extends ToolContext {
   /** The protocol has a place for a marker beside the payload, in which the reader is sure to see it. */
   markerAside: boolean;
+  /** A program called, by plain JSON-RPC, and reads the result by its paths. */
+  program?: boolean;
   /** The name in an MCP client's `clientInfo`. */
   clientName?: string | undefined;
 }

@@ -39,10 +39,11 @@ export function firstBlockFor(client: McpClient | undefined, text: string): stri
 /** Runs one of our own tools for the client that called it. */
 export async function answerClient<Services extends PruningServices>(
   services: Services,
-  { clientName }: CallContext,
+  { clientName, program }: CallContext,
   work: (services: Services) => Answer | Promise<Answer>,
 ): Promise<Answer> {
   const client = findMcpClient(services.pruner.rules, clientName);
-  const answer = await work(withinCap(services, client));
+  const level = program && services.levelIsDefault ? 'lean' : services.level;
+  const answer = await work({ ...withinCap(services, client), level });
   return { ...answer, text: firstBlockFor(client, answer.text) };
 }

@@ -21,6 +21,8 @@ export interface PruningServices {
   /** The level and the budget of a result, unless the call says. */
   level: Level;
   budget: Budget;
+  /** No one has chosen the level, so a program gets `lean`, whose paths are the original's. */
+  levelIsDefault?: boolean | undefined;
   /** No one has chosen the budget, so it gives way to the cap of a client that names itself. */
   budgetIsDefault?: boolean | undefined;
   /** The way to a proxy on this machine, for the originals that it holds. */

@@ -8,7 +8,7 @@ import { ENDING_SIGNALS } from '../../mcp/lines.ts';
 import type { WrappedServer, Wrapper } from '../../mcp/wrap/wrap.ts';
 import { defineBuiltInTools } from '../../tools/built-in.ts';
 import { Toolbox } from '../../tools/toolbox.ts';
-import { type Invocation, modelLevel } from '../define.ts';
+import { flagLevel, type Invocation } from '../define.ts';
 import { warn } from '../terminal.ts';
 
 /** JSON writes a control character as six. */
@@ -30,7 +30,7 @@ export async function mcp(invocation: Invocation<{ level?: string }>): Promise<u
   const toolbox = new Toolbox(
     'prunewire',
     VERSION,
-    defineBuiltInTools({ ...sidecar.services, level: modelLevel(invocation) }),
+    defineBuiltInTools({ ...sidecar.services, level: flagLevel(invocation, 'dense') }),
   );
   if (process.stdin.isTTY) warn('This is an MCP server, waiting for a client on stdin. Press Ctrl-D to leave.');
   const stop = new AbortController();
@@ -76,7 +76,7 @@ export async function wrap(invocation: WrapInvocation): Promise<number> {
     import('../../mcp/wrap/wrap.ts'),
   ]);
   const chosen = tokens && { budget: { tokens }, budgetIsDefault: false };
-  const services = { ...sidecar.services, level: modelLevel(invocation), ...chosen };
+  const services = { ...sidecar.services, level: flagLevel(invocation, 'dense'), ...chosen };
   process.once('SIGTERM', exitSoon);
   try {
     // It is set here, so that it stands even if `exitSoon` does not wait for the rest.

@@ -6,7 +6,7 @@ import { rulesFromFields } from '../../engine/policy/asks.ts';
 import { Pruner } from '../../engine/pruner.ts';
 import { explainReason, isFailure } from '../../engine/reasons.ts';
 import { tokenBudget } from '../../text/budget.ts';
-import { type Invocation, modelLevel } from '../define.ts';
+import { flagLevel, type Invocation } from '../define.ts';
 import { openInput, typedTarget } from '../input.ts';
 import { loadRulesAloud, warn } from '../terminal.ts';
 
@@ -39,7 +39,7 @@ export async function prune({ settings, home, flags, args: [file = '-'] }: Invoc
   const source = { target: flags.url ? typedTarget(flags.url) : undefined, method: flags.method?.toUpperCase() };
   const reader: Reader = {
     kind: 'caller',
-    level: modelLevel({ settings, flags }),
+    level: flagLevel({ settings, flags }, 'lean'),
     rules: flags.fields ? rulesFromFields(flags.fields) : undefined,
     budget: tokenBudget(flagValue('--max-tokens', flags.maxTokens, wholeNumber(1))),
   };

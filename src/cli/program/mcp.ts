@@ -6,12 +6,12 @@ export function defineMcp(program: Command): void {
   const mcp = program
     .command('mcp')
     .description('Serve the tools to an MCP client over stdio')
-    .option('--level <LEVEL>', "The tools' default: off, safe, lean or dense (default: lean)")
+    .option('--level <LEVEL>', "The tools' default: off, safe, lean or dense (default: dense)")
     .enablePositionalOptions();
   define(
     mcp,
     ['rules', 'upstream', 'originals', 'tools', 'log', 'maxBuffered', 'workTimeout'],
-    ['prunewire mcp --level dense', 'prunewire mcp --allow-private --rules ./rules'],
+    ['prunewire mcp', 'prunewire mcp --allow-private --rules ./rules'],
     async () => (await import('../commands/mcp.ts')).mcp,
   );
   define(
@@ -19,7 +19,7 @@ export function defineMcp(program: Command): void {
       .command('wrap')
       .description("Stand in front of another MCP server, and prune its tools' results")
       .argument('<COMMAND...>', 'The command of a stdio server, or the URL of a Streamable HTTP one')
-      .option('--level <LEVEL>', 'off, safe, lean or dense (default: lean)')
+      .option('--level <LEVEL>', 'off, safe, lean or dense (default: dense)')
       .option('--max-tokens <N>', 'The most tokens in a result (default: tool-budget)')
       .option(
         '-H, --header <HEADER>',
@@ -36,8 +36,8 @@ export function defineMcp(program: Command): void {
       }),
     ['rules', 'upstream', 'originals', 'log', 'workTimeout'],
     [
-      'prunewire mcp wrap --level dense -- github-mcp-server stdio',
-      "prunewire mcp wrap --level dense --header 'Authorization: Bearer $TOKEN' https://mcp.acme.test/mcp",
+      'prunewire mcp wrap -- github-mcp-server stdio',
+      "prunewire mcp wrap --header 'Authorization: Bearer $TOKEN' https://mcp.acme.test/mcp",
     ],
     async () => (await import('../commands/mcp.ts')).wrap,
   );
