@@ -16,7 +16,7 @@ const lettersOf = (text) => text.replace(/\]\((?:\\.|[^)\\])*\)|<br>/g, '').repl
 
 async function measure(build, folder, entries) {
   const client = new Client({ name: 'bench', version: '1.0.0' });
-  const args = [join(build, 'bin/prunewire.js'), 'mcp'];
+  const args = [join(build, 'bin/prunewire.js'), 'mcp', '--level', 'lean'];
   await client.connect(new StdioClientTransport({ command: process.execPath, args }));
   const results = [];
   for (const { id, command, exitCode, interest } of entries) {

@@ -19,7 +19,7 @@ const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.le
 async function start() {
   const began = performance.now();
   const env = { ...process.env, PRUNEWIRE_HOME: home };
-  const child = spawn(process.execPath, [BIN, 'mcp'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [BIN, 'mcp', '--level', 'lean'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
   const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   let id = 0;

@@ -16,7 +16,7 @@ const statsOf = async (home, ...flags) =>
   (await prunewire(['stats', ...flags], { env: { PRUNEWIRE_HOME: home } })).stdout;
 
 describe('a document that already has a marker', async () => {
-  const tools = await sidecar(pictureRules());
+  const tools = await sidecar(['--level', 'lean', ...pictureRules()]);
   afterAll(() => tools.close());
 
   it('is fitted to a budget, and its marker still tells of the first cut', async () => {

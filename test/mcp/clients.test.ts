@@ -4,6 +4,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { unfold } from '../../src/index.ts';
 import { countTokens } from '../../src/text/tokens.ts';
+import { createToolClient } from '../../src/tools.ts';
 import { pictureRules } from '../support/acme.js';
 import { folderWith, serve } from '../support/cli.js';
 import { asOwner } from '../support/client.js';
@@ -23,6 +24,7 @@ const CAPS = [
 const WORDY = JSON.stringify({
   items: Array.from({ length: 400 }, (_, id) => ({ id, title: `${id} ${'international '.repeat(14)}` })),
 });
+const LEAN = ['--level', 'lean'];
 const TALL = 'a\n'.repeat(5000);
 
 const bytesIn = (result) => Buffer.byteLength(textsOf(result));
@@ -46,7 +48,7 @@ describe.each(CAPS)('$name', ({ name, bytes, lines = Infinity, revision }) => {
     expectFitted(await session.call('expand', { handle: handleIn(result.text) }));
     const tall = await session.call('compress', { input: TALL, level: 'off' });
     expect(textsOf(tall).split('\n').length).toBeLessThanOrEqual(lines);
-    expect((await session.call('compress', { input: WORDY, max_tokens: 20_000 })).text).toBe(WORDY);
+    expect((await session.call('compress', { input: WORDY, max_tokens: 20_000, level: 'lean' })).text).toBe(WORDY);
   });
 
   it("gets another server's results within its cap", async () => {
@@ -76,9 +78,9 @@ it('leaves the budget alone for an unknown client, and where a setting gives one
     [[], 'acme-agent'],
     [['--tool-budget', '20000'], 'claude-code'],
   ]) {
-    expect((await (await open(args, { name })).call('compress', { input: WORDY })).text).toBe(WORDY);
+    expect((await (await open([...args, ...LEAN], { name })).call('compress', { input: WORDY })).text).toBe(WORDY);
   }
-  const client = wrapScript({ 'tools/call list': textResult(WORDY) }, ['--max-tokens', '20000']);
+  const client = wrapScript({ 'tools/call list': textResult(WORDY) }, ['--max-tokens', '20000', ...LEAN]);
   await client.greet('claude-code');
   expect(textsOf(await client.call('list'))).toBe(WORDY);
 });
@@ -103,7 +105,10 @@ it.each([GEMINI, 'opencode'])('adds a line after a JSON array or scalar only if 
     'tools/call failed': textResult('"no"', { isError: true }),
     'tools/call typed': typed,
   };
-  const client = wrapScript({ ...script, 'tools/call list': textResult(JSON.stringify(rows())) }, pictureRules());
+  const client = wrapScript({ ...script, 'tools/call list': textResult(JSON.stringify(rows())) }, [
+    ...pictureRules(),
+    ...LEAN,
+  ]);
   await client.greet(name);
   expect(textsOf(await client.call('count'))).toBe(`42${ending}`);
   expect(textsOf(await client.call('failed'))).toBe(`"no"${ending}`);
@@ -130,23 +135,26 @@ describe('at /mcp', async () => {
   it.each([CURRENT, PREVIOUS])('a client gets results within its cap on revision %s', async (revision) => {
     const [known, unknown] = [await connect('', { name: 'claude-code', revision }), await connect('', { revision })];
     expect(bytesIn(await compress(known, WORDY))).toBeLessThanOrEqual(50_000);
-    expect(textsOf(await compress(unknown, WORDY))).toBe(WORDY);
+    expect(textsOf(await compress(unknown, WORDY, { level: 'lean' }))).toBe(WORDY);
   });
 
-  it("the URL or a header sets the tools' default level", async () => {
+  it("folds for a model and not for a program, unless the URL or a header sets the tools' default level", async () => {
     const input = JSON.stringify({ repairs: rows() });
-    const lean = textsOf(await compress(await connect(''), input));
-    expect(lean).not.toContain('_folded');
+    const model = await connect('');
+    const dense = textsOf(await compress(model, input));
+    expect(dense).toContain('_folded');
+    expect(JSON.parse(unfold(dense)).repairs).toEqual(rows());
+    expect(JSON.stringify(await model.listTools())).toContain('Default dense');
     for (const client of [
-      await connect('?level=dense'),
-      await connect('', { headers: { 'Prunewire-Level': 'Dense' } }),
+      await connect('?level=lean'),
+      await connect('', { headers: { 'Prunewire-Level': 'Lean' } }),
     ]) {
-      const dense = textsOf(await compress(client, input));
-      expect(dense).toContain('_folded');
-      expect(JSON.parse(unfold(dense)).repairs).toEqual(JSON.parse(lean).repairs);
-      expect(textsOf(await compress(client, input, { level: 'lean' }))).toBe(lean);
-      expect(JSON.stringify(await client.listTools())).toContain('Default dense');
+      expect(textsOf(await compress(client, input))).toBe(input);
+      expect(textsOf(await compress(client, input, { level: 'dense' }))).toBe(dense);
     }
+    const program = (query) => createToolClient(`${proxy.url}/mcp${query}`, { headers: asOwner(proxy) });
+    expect(await program('').call('compress', { input })).toEqual({ repairs: rows() });
+    expect(await program('?level=dense').callText('compress', { input })).toBe(dense);
     const wrong = await fetch(`${proxy.url}/mcp/introspect?level=thick`, { headers: asOwner(proxy) });
     expect([wrong.status, await wrong.text()]).toEqual([400, expect.stringContaining('off, safe, lean, dense')]);
   });

@@ -49,7 +49,9 @@ describe.each([CURRENT, PREVIOUS])('in front of an SDK server, on revision %s', 
     });
     upstream.seen.length = 0;
     upstream.handle = toNodeHandler(handler);
-    const session = await sidecar(['wrap', ...pictureRules(), ...upstream.flags, REMOTE], { revision });
+    const session = await sidecar(['wrap', '--level', 'lean', ...pictureRules(), ...upstream.flags, REMOTE], {
+      revision,
+    });
     onTestFinished(() => session.close());
     const { text } = await session.call('orders', { region: 'Zürich' });
     expect(text).toContain(`{"id":${BIG_ID},"n":0,"price":1.10`);

@@ -11,7 +11,7 @@ import { rows } from '../support/mcp-samples.js';
 
 const FILESYSTEM = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-filesystem/dist/index.js');
 const CONFIG = `${JSON.stringify({ repairs: rows() }, null, 2)}\n`;
-const SMALL = ['--max-tokens', '2000'];
+const SMALL = ['--level', 'lean', '--max-tokens', '2000'];
 
 const tokensIn = ({ content, structuredContent }) => countTokens(JSON.stringify({ content, structuredContent }));
 const both = (value, more) => textResult(JSON.stringify(value), { structuredContent: value, ...more });
@@ -57,6 +57,8 @@ describe('a file', () => {
   it("is pruned where the user's own rule names its tool", async () => {
     const pack = 'version: 1\nname: mine\nrules: [{ id: a, match: { tool: read_file }, drop: "**.avatar_url" }]';
     const client = wrapScript({ 'tools/call read_file': textResult(CONFIG) }, [
+      '--level',
+      'lean',
       '--rules',
       folderWith({ 'a.yaml': pack }),
     ]);
@@ -190,7 +192,7 @@ it('folds both forms at dense, with a schema or without, and refuses to save wha
     'tools/call list': both(value),
     'tools/call typed': both(value),
   };
-  const [dense, lean] = [wrapScript(script, ['--level', 'dense']), wrapScript(script)];
+  const [dense, lean] = [wrapScript(script), wrapScript(script, ['--level', 'lean'])];
   const [folded, plain] = [await dense.call('list'), await lean.call('list')];
   expect(plain.structuredContent._folded).toBeUndefined();
   expect(folded.structuredContent).toEqual(JSON.parse(textsOf(folded)));

@@ -21,7 +21,7 @@ import { ACME_RULES, BIG_ID, FAILURE, log, orders } from '../support/mcp-samples
 const SERVER = join(ROOT, 'test', 'support', 'mcp-server.js');
 const EVERYTHING = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js');
 
-const wrapping = (server, flags = []) => ['wrap', ...flags, '--', process.execPath, ...server];
+const wrapping = (server, flags = []) => ['wrap', '--level', 'lean', ...flags, '--', process.execPath, ...server];
 const wrapped = (server, flags, options) => sidecar(wrapping(server, flags), { revision: PREVIOUS, ...options });
 const tokensIn = (result) => countTokens(textsOf(result));
 

@@ -11,7 +11,7 @@ const ORDERS_URL = 'https://api.acme.test/orders';
 const NOISE = `"avatar_url":"https://img.acme.test/${'a'.repeat(400)}"`;
 
 describe.each([CURRENT, PREVIOUS])('the tools, on revision %s', async (revision) => {
-  const tools = await sidecar(['--rules', folderWith({ 'acme.yaml': ACME_RULES })], { revision });
+  const tools = await sidecar(['--level', 'lean', '--rules', folderWith({ 'acme.yaml': ACME_RULES })], { revision });
   afterAll(() => tools.close());
 
   it('lists nine read-only tools in at most 1,800 tokens', async () => {
