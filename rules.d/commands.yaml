@@ -1,5 +1,6 @@
-# The shell commands that an agent's hook knows. Output is cut only if a line runs one client, at the end of its pipeline,
-# and nothing else but silent commands and labels. The first entry that matches wins, and a later layer's come first.
+# The shell commands that an agent's hook knows. Output is changed only if a line runs clients, and nothing else but
+# silent commands, labels, and the stages at the end of this file. It is cut only if it is one whole answer, and is
+# otherwise folded. The first entry that matches wins, and a later layer's come first.
 # In `when` and `unless`, a pattern that starts with ! makes an exception to the others.
 version: 1
 name: commands
@@ -14,10 +15,11 @@ commands:
     options:
       url: --url
       method: [-X, --request]
-      get: [-G, --get, --url-query]
+      get: [-G, --get]
+      query: --url-query
       header: [-H, --header]
       body: [-d, --data, --data-ascii, --data-binary, --data-raw, --json]
-      field: [-F, --form, --form-string, --data-urlencode, --url-query]
+      field: [-F, --form, --form-string, --data-urlencode]
       upload: [-T, --upload-file]
       trailer: [-w, --write-out]
       other: [-o, --output, -K, --config, -r, --range, -A, --user-agent, -b, --cookie, -c, --cookie-jar, -D, --dump-header,
@@ -47,15 +49,33 @@ commands:
   - id: gh-api
     run: gh api
     url: https://api.github.com/
-    unless: [-q=*, --jq=*, -t=*, --template=*, --verbose]
+    unless: [-t=*, --template=*, --verbose]
     options: &api-options
       method: [-X, --method]
       header: [-H, --header]
       field: [-f, --raw-field, -F, --field]
       upload: --input
-      other: [-q, --jq, -t, --template, --hostname, --cache, -p, --preview, --output]
-  - { id: glab-api, run: glab api, url: "https://gitlab.com/api/v4/", unless: --jq=*, options: *api-options }
+      filter: [-q, --jq]
+      other: [-t, --template, --hostname, --cache, -p, --preview, --output]
+  - { id: glab-api, run: glab api, url: "https://gitlab.com/api/v4/", options: *api-options }
+  - { id: gh-log, run: gh run view, when: [--log, --log-failed], prints: log, options: { other: [-R, --repo] } }
+  - id: gh-json
+    run: gh
+    when: --json=*
+    unless: [-t=*, --template=*]
+    picks: "*"
+    options: { filter: [-q, --jq], other: [--json, -t, --template, -R, --repo] }
+  - { id: glab-log, run: glab ci trace, prints: log, options: { other: [-R, --repo] } }
 
+  - id: kubectl-log
+    run: [kubectl logs, oc logs]
+    prints: log
+    options: { other: [-n, --namespace, --context, --kubeconfig] }
+  - id: kubectl-yaml
+    run: [kubectl get, oc get]
+    when: [-o=yaml, --output=yaml]
+    prints: yaml
+    options: { other: [-o, --output, -n, --namespace, --context, --kubeconfig, -l, --selector, -f, --filename] }
   - id: kubectl
     run: [kubectl, oc]
     when: [-o=json, --output=json, --raw=*]
@@ -69,29 +89,55 @@ commands:
     unless: ["-f=*{{*", "--format=*{{*", "!*={{json .}}", exec, run, logs]
     options:
       other: [-f, --format, -H, --host, -c, --context]
+  - id: docker-log
+    run: [docker logs, docker container logs, docker service logs, docker compose logs, docker-compose logs, podman logs,
+      nerdctl logs]
+    prints: log
+    options: { other: [-H, --host, -c, --context, -p, --project-name, --file] }
+  - { id: hosted-log, run: [aws logs tail, heroku logs, fly logs, flyctl logs], prints: log, options: { other: [--region, --profile] } }
+  - id: aws-yaml
+    run: aws
+    when: --output=yaml
+    prints: yaml
+    # These print a file, a template, or what another program does.
+    unless: &aws-files [s3, configure, get-object, invoke, invoke-*, execute-command, start-session, tail, get-template,
+      get-export, get-latest-configuration, "/dev/*", "/proc/*", --generate-cli-skeleton, --generate-cli-skeleton=*]
+    options: &aws-options { filter: --query, other: [--region, --profile, --output] }
   - id: aws
     run: aws
-    unless: [--query=*, s3, configure, get-object, invoke, invoke-*, execute-command, start-session, tail, get-template,
-      --generate-cli-skeleton, --generate-cli-skeleton=*]
-    options:
-      other: [--query, --region, --profile, --output]
+    unless: *aws-files
+    picks: [--projection-expression*, --attributes-to-get*, "*execute-statement"]
+    options: *aws-options
   - id: az-rest
     run: az rest
     url: https://management.azure.com/
-    unless: [--query=*, --uri-parameters, --url-parameters]
+    unless: [--uri-parameters, --url-parameters]
     options:
       url: [-u, --url, --uri]
       method: [-m, --method]
       body: [-b, --body]
-      other: [--query, -o, --output, --resource]
-  - id: az
+      filter: --query
+      other: [-o, --output, --resource]
+  - id: az-yaml
     run: az
-    unless: [--query=*, rest, download, download-*, export, ssh, exec, bicep, logs, get-credentials]
+    when: [-o=yaml, --output=yaml]
+    prints: yaml
+    unless: &az-files [rest, download, download-*, export, ssh, exec, bicep, logs, get-credentials, "*/dev/stdout"]
+    options: &az-options { filter: --query, other: [-o, --output, -n, --name, -g, --resource-group] }
+  - { id: az, run: az, unless: *az-files, picks: [--select*, -q, --graph-query*], options: *az-options }
+  # Without --format, `describe` prints YAML.
+  - id: gcloud-yaml
+    run: gcloud
+    when: [--format=yaml*, describe]
+    unless: [--format=*, "!--format=yaml*", cat, ssh, access, export]
+    picks: --format=yaml(*
+    prints: yaml
     options:
-      other: [--query, -o, --output, -n, --name, -g, --resource-group]
+      other: [--format, --project]
   - id: gcloud
     run: gcloud
-    when: --format=json
+    when: --format=json*
+    picks: [--format=json(*, "--format=json[*"]
     unless: [cat, ssh, access]
     options:
       other: [--format, --project]
@@ -106,12 +152,13 @@ commands:
     run: [docker exec *, docker compose exec *, podman exec *, kubectl exec *]
     options:
       other: [-e, --env, -u, --user, -w, --workdir, -n, --namespace, -c, --container, --context, -f, --file]
+  - { id: xargs, kind: wrapper, run: xargs, picks: "*", options: { other: [-I, -n, -P, -L, -d] } }
   - { id: nice, kind: wrapper, run: nice, options: { other: -n } }
   - { id: timeout, kind: wrapper, run: [timeout *, gtimeout *], options: { other: [-k, --kill-after, -s, --signal] } }
 
   - id: silent
     kind: silent
-    run: [cd, export, readonly, local, unset, set, sleep, mkdir, test, "[", exit, "true", ":"]
+    run: [cd, export, read, readonly, local, unset, set, sleep, mkdir, test, "[", exit, "true", ":"]
   # A file of variables prints nothing, but any other script may.
   - { id: source, kind: silent, run: [source, "."], when: ["*.env", "*.env.*", "*rc", "*profile", "*/activate"] }
   # These only print what they are given, so the write-back guard lets them read a cut document.
@@ -122,3 +169,26 @@ commands:
       stat, git diff, git show, prunewire unfold]
   # Words with no bracket cannot be taken for a part of the answer that they stand beside.
   - { id: echo, kind: label, run: [echo, printf], unless: ["*{*", "*[*"] }
+
+  # What may follow a client in a pipeline.
+  - id: jq-layout
+    kind: layout
+    run: [jq, gojq, jaq]
+    pattern: true
+    unless: ["*", "!.", "!-C", "!-M", "!-S", "!-c", "!-r", "!--tab", "!--indent=*", "!--sort-keys", "!--compact-output"]
+    options: { other: --indent }
+  - { id: json-tool, kind: layout, run: [python, python3], when: -m=json.tool, unless: -c, options: { other: [-m, --indent] } }
+  - { id: plain-layout, kind: layout, run: [cat, json_pp], unless: "*" }
+  - id: jq-filter
+    kind: filter
+    run: [jq, gojq, jaq]
+    pattern: true
+    unless: [-n, --null-input, -f, --from-file, -R, --raw-input]
+    options: { other: --indent }
+  - { id: ends, kind: filter, run: [head, tail], options: { other: [-n, --lines, -c, --bytes] } }
+  - id: grep
+    kind: filter
+    run: [grep, egrep]
+    pattern: true
+    unless: [-r, -R, --recursive, -e, -f]
+    options: { other: [-A, -B, -C, -m] }

@@ -10,8 +10,8 @@ import {
   surelyWithin,
 } from '../text/budget.ts';
 import type { Choice } from './choose.ts';
-import { type Document, textOf } from './document.ts';
-import { type Draft, draftOf, receivedOf, TEXT_TYPE, type Workshop } from './draft.ts';
+import { type Document, TEXT_TYPE, textOf } from './document.ts';
+import { type Draft, draftOf, receivedOf, type Workshop } from './draft.ts';
 import { countTokensNow } from './jobs.ts';
 import { describeLosses, describeRecovery, markerLine } from './marker.ts';
 

@@ -3,6 +3,7 @@ import { askedFieldsOf } from '../rules/asked-fields.ts';
 import { cutsHard } from '../rules/packs.ts';
 import { cutsAnything } from '../rules/rule.ts';
 import type { Match, RuleSet } from '../rules/rule-set.ts';
+import type { Notation } from './document.ts';
 import type { Level, Reader, Source } from './engine.ts';
 import { type Asks, asksForPruning, asksIn, withAsks } from './policy/asks.ts';
 import { type Attempt, attemptOf, BUDGET_ALONE, FOLD_ALONE, ownAttempt, withRenames } from './policy/attempts.ts';
@@ -25,6 +26,8 @@ export interface Choice {
   reason?: Reason | undefined;
   /** If no rule suits it and it does not fold, it is minified. */
   minifies: boolean;
+  /** It was not JSON when it came. That is known only once it has been read, so `draftOf` adds it. */
+  notation?: Notation | undefined;
   /** For a document that is still over the reader's budget: the attempts to try then, before it is shortened. */
   budgetAttempts?: Attempt[] | undefined;
   /** The request or the host's pack says to prune even a response that has `Cache-Control: no-transform`. */
@@ -33,6 +36,9 @@ export interface Choice {
 
 /** Such a document holds only what was asked for. It is never cut, but it loses nothing by being folded. */
 const ONLY_FOLDED: (Reason | undefined)[] = ['picked', 'graphql'];
+
+/** What is printed beside such an answer cannot be told from it. */
+const STAYS_WHOLE: (Reason | undefined)[] = ['raw-content', 'level-off'];
 
 const namedBy = (rules: RuleSet, { target, method = 'GET', tool }: Source, level: Level): Match[] =>
   target ? rules.matchUrl(target, method, level) : tool ? rules.matchTool(tool, level) : [];
@@ -90,11 +96,12 @@ export function choose(
 ): Choice {
   const reader = withAsks(given, asks);
   const { level, kind } = reader;
-  const { target, method, response, tool, command, client, exitCode } = source;
+  const { target, method, response, tool, command, client, exitCode, envelope } = source;
   const insists = asksForPruning(asks);
   const ignoreNoTransform = insists || (target ? rules.packsFor(target).some((pack) => pack.ignoreNoTransform) : false);
   const named = namedBy(rules, source, level === 'off' ? 'safe' : level);
-  const file = isFile(source, reader, named);
+  const staysWhole = (other: Source): boolean => STAYS_WHOLE.includes(choose(rules, other, given).reason);
+  const file = isFile(source, reader, named) || (source.mixedWith?.some(staysWhole) ?? false);
   const exemption =
     level === 'off'
       ? 'level-off'
@@ -118,7 +125,7 @@ export function choose(
     : kind !== 'model' && (level === 'off' || file);
   const budgeted = reader.budget !== undefined && !leftWhole;
   const choice = {
-    source: { target, method, tool, command, client, exitCode },
+    source: { target, method, tool, command, client, exitCode, envelope },
     reader,
     file,
     fileRule: file && named[0]?.rule.definition.raw ? named[0].rule.name : undefined,

@@ -6,16 +6,21 @@ import { formatOf, isSurelyLog, type TextFormat } from '../text/format.ts';
 import { isViewer } from '../text/logs/commands.ts';
 import type { Source } from './engine.ts';
 
+/** The other ways of writing data that are read as JSON. */
+export type Notation = 'Python' | 'YAML';
+
 /** JSON or JSON Lines, as far as the way in knows. The engine checks it. */
 export interface JsonDocument {
   format: 'json';
   bytes: Buffer;
-  /** The same as text, if that is how it came. */
+  /** The same as text, if that is how it came. It is in the `notation`, if there is one. */
   text?: string | undefined;
   /** The media type that the original is served with. By default `application/json`. */
   type?: string | undefined;
   /** What to store as the original, if `bytes` are a cleaned copy: without colours or a byte-order mark. */
   original?: Buffer | undefined;
+  /** What `bytes` were converted from. */
+  notation?: Notation | undefined;
 }
 
 export interface TextDocument {
@@ -23,9 +28,13 @@ export interface TextDocument {
   text: string;
   /** It only looks like a log, and may be a file whose lines are alike. */
   unsure?: boolean | undefined;
+  /** It is known for a page or a log that was fetched, so it is reduced even unasked. */
+  served?: boolean | undefined;
 }
 
 export type Document = JsonDocument | TextDocument;
+
+export const TEXT_TYPE = 'text/plain; charset=utf-8';
 
 export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, '');
 
@@ -42,6 +51,16 @@ export function jsonDocument(json: string, given = json): JsonDocument {
   };
 }
 
+/** `json` is what `text` was converted to, if that could be done. */
+export function convertedDocument(
+  text: string,
+  notation: Notation,
+  json: string | undefined,
+): JsonDocument | undefined {
+  if (json === undefined) return undefined;
+  return { ...jsonDocument(json, text), text, notation, type: TEXT_TYPE };
+}
+
 /** The JSON in a text, also where a terminal has coloured it. */
 export function jsonIn(text: string): string | undefined {
   const bare = withoutBom(text);
@@ -53,12 +72,14 @@ export function jsonIn(text: string): string | undefined {
 /** The paths at which CI services and servers offer a log. */
 const LOG_PATH = /(?:[./]logs?(?:\.txt|\.\d+)?|\/(?:consoleText|trace)|\/jobs\/\d+\/raw)\/?$/;
 
+export const isLogPath = (pathname: string): boolean => LOG_PATH.test(pathname);
+
 /** A response that is not JSON is a page, a log or a file. */
 function servedText(text: string, type: string, target: Target | undefined): TextDocument {
   const format = formatOf(text);
   if (/html/i.test(type) || (type === '' && format === 'html')) return { format: 'html', text };
   const untyped = /^(?:$|text\/(?:plain|(?:x-)?log)|\w+\/octet-stream)/i.test(type);
-  const atLogPath = LOG_PATH.test(pathnameOf(target?.path ?? ''));
+  const atLogPath = isLogPath(pathnameOf(target?.path ?? ''));
   if (!untyped || (format !== 'terminal' && !atLogPath)) return { format: 'plain', text };
   return { format: 'terminal', text, unsure: !atLogPath && !isSurelyLog(text) };
 }
@@ -75,8 +96,15 @@ export function documentOf(text: string, { command, response, target }: Source =
 
 export const textOf = (document: Document): string => document.text ?? bytesOf(document).toString();
 
-export const bytesOf = (document: Document): Buffer =>
-  document.format === 'json' ? document.bytes : Buffer.from(document.text);
+/** The document as it came. */
+export function bytesOf(document: Document): Buffer {
+  if (document.format !== 'json') return Buffer.from(document.text);
+  return (document.notation && document.original) ?? document.bytes;
+}
+
+/** Whether it is given in another form than it came in, though no one asked for that. */
+export const isRecast = (document: Document): boolean =>
+  Boolean(document.format === 'json' ? document.notation : document.served);
 
 export const isOneJsonValue = (bytes: Buffer): boolean => countJsonValues(bytes) === 1;
 

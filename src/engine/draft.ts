@@ -1,16 +1,25 @@
 // Cuts and marks one document. Nothing is stored or counted here, so a draft can be thrown away.
 import type { HandleMaker } from '../originals/handles.ts';
 import type { Original } from '../originals/store.ts';
+import { savesTokens } from '../prune/recast.ts';
 import type { Provenance } from '../rules/secrets.ts';
 import { JobError, type JobLimits } from '../workers/job.ts';
 import type { Choice } from './choose.ts';
-import { bytesOf, type Document, isJsonLog, type JsonDocument, type TextDocument } from './document.ts';
+import {
+  bytesOf,
+  type Document,
+  isJsonLog,
+  isRecast,
+  type JsonDocument,
+  TEXT_TYPE,
+  type TextDocument,
+  textOf,
+} from './document.ts';
 import type { Outcome, PrunedOutcome, SkippedOutcome } from './engine.ts';
+import { fitsBudget } from './jobs.ts';
 import { budgetAtRisk, runPruneJson } from './json-job.ts';
 import { describeLosses, describeRecovery, markerObject } from './marker.ts';
 import type { TextOptions } from './text.ts';
-
-export const TEXT_TYPE = 'text/plain; charset=utf-8';
 
 /** How a cut was made, so that the dashboard can show it. */
 export interface Replay {
@@ -49,7 +58,7 @@ function skippedFor({ crashed }: Workshop, error: unknown): SkippedOutcome {
 
 async function cutJson(
   workshop: Workshop,
-  { bytes }: JsonDocument,
+  { bytes, notation }: JsonDocument,
   choice: Choice,
   recovery: string,
 ): Promise<Outcome> {
@@ -61,7 +70,7 @@ async function cutJson(
       const log = await (await import('./json-log.ts')).fitJsonLog(bytes, budget, recovery, workshop.limits);
       if (log) return { ...log, level: reader.level, fitted: true };
     }
-    outcome = await runPruneJson(bytes, choice, recovery, workshop.limits);
+    outcome = await runPruneJson(bytes, notation ? { ...choice, notation } : choice, recovery, workshop.limits);
   } catch (error) {
     outcome = { ...skippedFor(workshop, error), overBudget: budget !== undefined };
   }
@@ -110,6 +119,15 @@ function scopeOf({ format }: Document, { attempts, reader: { level, budget } }: 
 export const receivedOf = ({ outcome, bytes }: Draft): Buffer =>
   outcome.kind === 'skipped' ? bytes : outcome.aside ? Buffer.from(`${outcome.body}${outcome.aside}`) : outcome.body;
 
+/** Between two forms of a document, fewer bytes may still be more tokens. Only a budget outranks that. */
+async function pays({ limits }: Workshop, document: Document, draft: Draft): Promise<boolean> {
+  const received = receivedOf(draft);
+  if (received.length >= draft.bytes.length) return false;
+  if (!isRecast(document) || savesTokens(draft.bytes, received)) return true;
+  const { budget } = draft.choice.reader;
+  return budget !== undefined && !(await fitsBudget(textOf(document), budget, limits));
+}
+
 export async function draftOf(workshop: Workshop, document: Document, choice: Choice): Promise<Draft> {
   const bytes = bytesOf(document);
   const originals: Draft['originals'] = [];
@@ -130,7 +148,7 @@ export async function draftOf(workshop: Workshop, document: Document, choice: Ch
   const draft = { choice, outcome, bytes, originals };
   if (outcome.kind === 'skipped') return draft;
   outcome.handle = handle;
-  return receivedOf(draft).length < bytes.length
+  return (await pays(workshop, document, draft))
     ? draft
     : { ...draft, outcome: { kind: 'skipped', reason: 'no-saving' } };
 }

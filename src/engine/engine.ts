@@ -31,6 +31,14 @@ export interface Source {
   command?: string | undefined;
   /** The API client that printed it, such as `kubectl get`. */
   client?: string | undefined;
+  /** What that client was asked to print, if not JSON. */
+  prints?: 'yaml' | 'log' | undefined;
+  /** The filters that the answer went through, in jq's language or the like. */
+  filters?: string[] | undefined;
+  /** The other calls whose answers the same command line printed. */
+  mixedWith?: Source[] | undefined;
+  /** Where a gateway may have put the real tool's answer in its own, as keys joined by dots. Rules act only there. */
+  envelope?: string[] | undefined;
   exitCode?: number | undefined;
   /** The tool said that the call failed. */
   failed?: boolean | undefined;

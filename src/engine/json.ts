@@ -1,5 +1,6 @@
 // Applies a choice to JSON, on whichever thread it is called. json-job.ts decides which that is.
 import type { Dense } from '../prune/dense.ts';
+import { envelopeOf } from '../prune/envelope.ts';
 import { rewriteLinks } from '../prune/links.ts';
 import { type PruneOptions, prune } from '../prune/prune.ts';
 import { isList } from '../prune/shape.ts';
@@ -11,7 +12,8 @@ import { planOf, shapeIndexOf } from './compiled.ts';
 import type { Outcome, Reader } from './engine.ts';
 import { describeLosses, markerLine } from './marker.ts';
 import { minified } from './minified.ts';
-import { type Attempt, FOLD_ALONE } from './policy/attempts.ts';
+import { type Attempt, BUDGET_ALONE, FOLD_ALONE } from './policy/attempts.ts';
+import type { Reason } from './reasons.ts';
 
 /** Tells whether a body has at most this many tokens. */
 export type TokenCheck = (body: Buffer, tokens: number) => boolean;
@@ -20,6 +22,9 @@ interface Marking extends Pick<PruneOptions, 'fits' | 'given'> {
   recovery: string;
   earlier?: string[];
 }
+
+/** A rule that finds nothing to cut must not leave a document larger than no rule would. */
+const FOUND_NOTHING: Reason[] = ['nothing-to-cut', 'no-saving', 'no-marker-place'];
 
 /** What a token of minified JSON takes, roughly. */
 const BYTES_PER_TOKEN = 3;
@@ -36,7 +41,9 @@ function tryInTurn(
   { recovery, earlier, fits, given }: Marking,
 ): Outcome {
   const { markerAside, relink } = choice.reader;
+  const { notation, source } = choice;
   const dense = denseFor(choice.reader);
+  const envelope = source.envelope && envelopeOf(bytes, source.envelope);
   // On the wire the reader may be grep or head. Under a budget, whitespace is the first thing to go.
   const mayReadLines = choice.reader.kind === 'client' && choice.reader.level === 'safe' && !fits;
   let shapes: Set<number> | undefined;
@@ -44,16 +51,23 @@ function tryInTurn(
   for (const [at, attempt] of attempts.entries()) {
     const { rule, links } = attempt;
     const level = dense ? 'dense' : attempt.level;
+    const cutsNothing = rule === FOLD_ALONE.rule || rule === BUDGET_ALONE.rule;
+    // An envelope without its document holds the gateway's own words, such as an error.
+    if (source.envelope && !envelope && !cutsNothing) continue;
     if (attempt.shape) {
-      shapes ??= shapeIndexOf(attempts).recognise(bytes);
-      if (!shapes.has(at) || (attempt.shape.list && !isList(bytes))) continue;
+      const own = envelope?.inner ?? bytes;
+      shapes ??= shapeIndexOf(attempts).recognise(own);
+      if (!shapes.has(at) || (attempt.shape.list && !isList(own))) continue;
     }
     if (attempt.raw) return { kind: 'skipped', reason: 'raw-content', rule };
     const result = prune(bytes, planOf(attempt), {
-      describe: (losses) => describeLosses(fits ? { ...losses, earlier, layout: choice.file } : losses, recovery),
+      describe: (losses) =>
+        describeLosses({ ...losses, notation, ...(fits && { earlier, layout: choice.file }) }, recovery),
       // A URL and a handle cost twice the tokens of other JSON of their length, and tokens must not grow either.
       minSaving: recovery.length,
       dense,
+      converted: notation !== undefined,
+      envelope: cutsNothing ? undefined : envelope,
       keepLayout: mayReadLines && level === 'safe',
       fits,
       given,
@@ -61,7 +75,7 @@ function tryInTurn(
       finish: relink && links?.length ? (body) => rewriteLinks(body, links, relink) : undefined,
     });
     if (result.kind === 'pruned') {
-      const losses = earlier ? { ...result.losses, earlier } : result.losses;
+      const losses = { ...result.losses, ...(earlier && { earlier }), ...(notation && { notation }) };
       return {
         kind: 'pruned',
         body: result.body,
@@ -86,7 +100,11 @@ function tryInTurn(
 export function pruneJson(bytes: Buffer, choice: Choice, recovery: string, fitsTokens?: TokenCheck): Outcome {
   const { attempts, budgetAttempts } = choice;
   const tried = tryInTurn(bytes, attempts, choice, { recovery });
-  const unruled = tried.kind === 'skipped' && (tried.rule === undefined || tried.rule === FOLD_ALONE.rule);
+  const unruled =
+    tried.kind === 'skipped' &&
+    (tried.rule === undefined ||
+      tried.rule === FOLD_ALONE.rule ||
+      (choice.reader.kind !== 'client' && FOUND_NOTHING.includes(tried.reason)));
   const plain = (unruled && choice.minifies && minified(bytes, choice.reader.level, recovery)) || tried;
   const { budget } = choice.reader;
   if (!budget || !budgetAttempts) return plain;

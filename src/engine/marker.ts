@@ -11,6 +11,8 @@ export interface Count {
 export interface Losses extends Partial<JsonLosses> {
   /** A file lost its white space. That alone needs a marker, or it would pass for the file itself. */
   layout?: boolean | undefined;
+  /** It came in another notation, such as YAML. */
+  notation?: string | undefined;
   /** All of a page but its main content. */
   surroundings?: boolean;
   /** Some lines of a log. Each gap is marked where it is. */
@@ -87,7 +89,8 @@ export function describeLosses(losses: Losses, recovery = ''): string {
   if (records) clauses.push(`${records.total - records.kept} of ${records.total} lines omitted, failures kept first`);
   if (blocks) clauses.push(`last ${blocks.total - blocks.kept} of ${blocks.total} text blocks omitted`);
   if (losses.everything) clauses.push('everything omitted to fit the budget');
-  if (losses.folded && clauses.length === 0) clauses.push('folded');
+  if ((losses.folded || losses.notation) && clauses.length === 0) clauses.push('folded');
+  if (losses.notation) clauses.push(`was ${losses.notation}`);
   if (losses.layout && clauses.length === 0) clauses.push('white space removed');
   if (earlier[0]) clauses.push(describeEarlier(earlier[0]));
   if (clauses.length > 0 && recovery) clauses.push(recovery);

@@ -8,7 +8,7 @@ import type { JobLimits } from '../workers/job.ts';
 import type { Choice } from './choose.ts';
 import type { TextDocument } from './document.ts';
 import type { Outcome } from './engine.ts';
-import { fitsBudget, fitText, htmlToMarkdown, reduceTerminal, tightenProse } from './jobs.ts';
+import { fitsBudget, fitText, foldLog, htmlToMarkdown, reduceTerminal, tightenProse } from './jobs.ts';
 import { describeLosses, type Losses, markerLine } from './marker.ts';
 
 interface Draft {
@@ -32,11 +32,15 @@ const SECOND_HANDLE_TOKENS = 24;
 
 /** Reduces a text as its format and the level allow. Another tool's text may be a file that is about to be edited. */
 export async function reduceByFormat(
-  { format, text, unsure }: TextDocument,
+  { format, text, unsure, served }: TextDocument,
   { source, file, reason, reader: { level, budget, tighten, unasked } }: Choice,
   limits: JobLimits,
 ): Promise<Draft> {
-  if (level === 'off' || unasked) return { text };
+  if (level === 'off' || (unasked && !served)) return { text };
+  if (format === 'terminal' && unasked) {
+    const folded = await foldLog(text, limits);
+    return { text: folded, losses: folded === text ? undefined : { folded: true } };
+  }
   if (format === 'terminal') {
     // A file that only looks like a log is whole if it fits. What a command printed is judged by its command line.
     const mayBeFile = unsure || (file && source.command === undefined);
@@ -66,7 +70,7 @@ async function fitDraft(
 ): Promise<Draft> {
   if (format === 'terminal') {
     // What is rare in a log shows only beside its routine, so the choice is made again from all its lines.
-    const whole = losses?.lines ? stripAnsi(original) : text;
+    const whole = losses ? stripAnsi(original) : text;
     const fitted = await fitText(whole, budgetLess(budget, LOG_MARKER_TOKENS), 'failures', limits);
     return { text: fitted.text, losses: { lines: true } };
   }

@@ -4,6 +4,7 @@ import { gentlerPlan } from './cuts.ts';
 import { isDataMap } from './data-map.ts';
 import { type Dense, Densifier } from './dense.ts';
 import { applyEdits, hasEdits } from './edits.ts';
+import type { Envelope } from './envelope.ts';
 import { hasLosses, type JsonLosses, noLosses } from './losses.ts';
 import { markerLength, withMarker } from './marker.ts';
 import type { Plan } from './plan.ts';
@@ -20,6 +21,10 @@ export interface PruneOptions {
   given?: Buffer | undefined;
   /** A result that saves no more than this many bytes is not worth having. */
   minSaving?: number | undefined;
+  /** It came in another notation. So it is marked though it loses nothing, and only the caller can tell what is saved. */
+  converted?: boolean | undefined;
+  /** The plan is for the document inside this. */
+  envelope?: Envelope | undefined;
   /** The level is `dense`: what is left after cutting is folded, and the marker names what was cut. */
   dense?: Dense | undefined;
   /** What is kept has the whitespace that it came with, and is not minified. */
@@ -48,11 +53,12 @@ const skipped = (reason: PruneReason): PruneResult => ({ kind: 'skipped', reason
 
 /** Prunes JSON or JSON Lines. The result is marked, and smaller than the input; otherwise there is a reason. */
 export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneResult {
-  const { fits, dense, describe, given = bytes } = options;
+  const { fits, dense, describe, envelope, converted, given = bytes } = options;
   const place = !isDataMap(bytes);
   const copy = options.keepLayout ? scanKeepingLayout : scan;
   const cutBytes = new Map<string, number>();
-  const scanned = dense ? scanTracing(bytes, plan, cutBytes) : copy(bytes, plan);
+  const own = envelope?.inner ?? bytes;
+  const scanned = dense ? scanTracing(own, plan, cutBytes) : copy(own, plan);
   if (typeof scanned === 'string') return skipped(scanned);
   if (scanned.marked) return skipped('already-pruned');
   const gentler = gentlerPlan(scanned, plan);
@@ -62,13 +68,14 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
 
   const losses = noLosses();
   losses.fields = scanned.cuts > 0;
-  if (!hasEdits(plan) && !fits && !dense) {
+  if (!hasEdits(plan) && !fits && !dense && !envelope) {
     if (!losses.fields) return skipped('nothing-to-cut');
     return ifWorthwhile(given, marked(scanned, losses, place, options), options);
   }
 
   const filtered = Buffer.from(scanned.output);
-  const whole = { bytes: hasEdits(plan) ? applyEdits(filtered, plan, losses) : filtered, losses };
+  const edited = hasEdits(plan) ? applyEdits(filtered, plan, losses) : filtered;
+  const whole = { bytes: envelope ? envelope.wrap(edited) : edited, losses };
   const densifier = dense && new Densifier(dense, describe, cutBytes, filtered.length, bytes.length);
   if (
     densifier &&
@@ -100,12 +107,12 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
     );
   }
   const result = resultOf(whole);
-  const unchanged = !hasLosses(losses) && !result.losses.folded && (!fits || fits(given));
+  const unchanged = !converted && !hasLosses(losses) && !result.losses.folded && (!fits || fits(given));
   return unchanged ? skipped('nothing-to-cut') : ifWorthwhile(given, result, options);
 }
 
-const saves = (given: Buffer, length: number, { minSaving = 0 }: PruneOptions): boolean =>
-  length + minSaving < given.length;
+const saves = (given: Buffer, length: number, { minSaving = 0, converted = false }: PruneOptions): boolean =>
+  converted || length + minSaving < given.length;
 
 function ifWorthwhile(given: Buffer, result: Pruned, options: PruneOptions): PruneResult {
   if (result.aside && !options.markerAside) return skipped('no-marker-place');

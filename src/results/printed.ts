@@ -1,8 +1,8 @@
 // Finds an API's answer in what a shell command printed, among the headers, meter and labels around it.
 import { jsonDocument, jsonIn } from '../engine/document.ts';
 import type { ResponseHead, Source } from '../engine/engine.ts';
-import type { ApiCall } from '../rules/api-call.ts';
-import type { Part } from './parts.ts';
+import type { ApiCall, CallingLine } from '../rules/api-call.ts';
+import { type FormsOf, type Part, textParts } from './parts.ts';
 
 /** One response's status line and headers, as `curl -i` prints them. */
 const HEAD = /HTTP\/[\d.]+ (\d{3})[^\n]*\n((?:[^\r\n]+\r?\n)*)\r?\n/y;
@@ -39,19 +39,32 @@ function headsIn(text: string, from: number): { end: number; response?: Response
   return found;
 }
 
-/** The parts of what an API client printed. `known` is what else is known of the call. */
-export function printedParts(output: string, call: ApiCall, known: Source): Part[] {
-  const { client, target, method, headers, body, meter, labelLines, trailer } = call;
+/** A status that the client was told to print after the answer, and that is no plain success. */
+const UNSUCCESSFUL = /(?<![\d.])(?:206|[345]\d\d)(?![\d.])/;
+
+/** The shell tool's own name and arguments say nothing of the answer. */
+function sourceOf({ client, target, method, headers, body, picked, prints, filters, named }: ApiCall): Source {
+  const requestBody = body === undefined ? undefined : Buffer.from(body);
+  return { client, target, method, requestHeaders: headers, requestBody, picked, prints, filters, input: named };
+}
+
+/** The parts of what API clients printed. `known` is what else is known of the call. */
+export function printedParts(output: string, line: CallingLine, known: Source, formsOf: FormsOf): Part[] {
+  const { others, meter, labelLines, trailer, printsStatus, prints } = line;
+  const asked = { ...sourceOf(line), mixedWith: others.map(sourceOf), failed: known.failed };
+  if (prints) return textParts(output, asked, formsOf);
+
   const labels = labelLines > 0 ? labelEnd(output, labelLines) : 0;
   const answer = output.slice(labels);
   const text = meter && METER_HEADING.test(answer) ? output.slice(0, labels) + withoutMeter(answer) : output;
   const { end: start, response } = headsIn(text, labels);
   const end = trailer ? Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1 : text.length;
   const json = jsonIn(text.slice(start, end));
-  if (!json) return [output];
-  const requestBody = body === undefined ? undefined : Buffer.from(body);
-  // The shell tool's own name and arguments say nothing of the answer.
-  const source = { failed: known.failed, client, target, method, requestHeaders: headers, requestBody, response };
-  const document = jsonDocument(json, text.slice(start, end));
-  return [text.slice(0, start), { document, source }, text.slice(end)].filter((part) => part !== '');
+  const rest = json ? text.slice(end) : text.slice(-100).replace(/.*>/s, '');
+  const source = { ...asked, response, failed: known.failed || (printsStatus && UNSUCCESSFUL.test(rest)) };
+  const parts = json
+    ? [{ document: jsonDocument(json, text.slice(start, end)), source }, rest]
+    : textParts(text.slice(start), source, formsOf);
+  if (parts.every((part) => typeof part === 'string')) return [output];
+  return [text.slice(0, start), ...parts].filter((part) => part !== '');
 }

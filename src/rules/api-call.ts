@@ -1,140 +1,98 @@
-// Finds the API call whose answer a command line prints. In any doubt there is none.
-import type { HeaderList } from '../http/headers.ts';
-import { isGraphqlPath, parseTarget, pathnameOf, type Target } from '../http/target.ts';
-import { askedFieldsOf } from './asked-fields.ts';
+// Finds the API calls whose answers a command line prints. In any doubt there are none.
+import { type ClientRequest, mayHideFields, requestOf } from './client-request.ts';
 import { identifyCommand, type KnownCommand } from './commands.ts';
-import { parametersOf, parseIfJson } from './parameters.ts';
 import type { RuleSet } from './rule-set.ts';
-import { printersOf, UNKNOWN } from './shell-line.ts';
+import { type Printer, printersOf, UNKNOWN } from './shell-line.ts';
 
-export interface ApiCall {
+export interface ApiCall extends ClientRequest {
   /** The client's program and first operand. */
   client: string;
-  /** Absent for a client that takes no URL. Its host is `unknown.invalid` if a variable hides the endpoint. */
-  target?: Target | undefined;
-  method: string;
-  headers: HeaderList;
-  body?: string | undefined;
-  /** The client may print a progress meter in the answer. */
+  /** What it prints, if not JSON. */
+  prints: 'yaml' | 'log' | undefined;
+  /** The output is not this one answer, whole: it is a part of it, or one of several. */
+  picked: boolean;
+  /** The filters that picked from it. */
+  filters: string[];
+  /** What the target does not show of what was asked for: a URL with a variable in it, and the words of a loop. */
+  named: string[] | undefined;
+}
+
+/** A line's first call, and what else it prints. */
+export interface CallingLine extends ApiCall {
+  others: ApiCall[];
+  /** A client may print a progress meter in the answer. */
   meter: boolean;
   /** At most this many lines of the user's come before the answer. */
   labelLines: number;
   /** A text of the user's may follow the answer. */
   trailer: boolean;
+  /** That text holds the response's status. */
+  printsStatus: boolean;
 }
 
-interface Request {
-  urls: string[];
-  method: string | undefined;
-  headers: string[];
-  query: string[];
-  fields: string[];
+/** A command that prints, with what its output goes through on the way. */
+interface Origin extends Printer {
+  command: KnownCommand | undefined;
+  stages: KnownCommand[];
 }
 
-const SCHEME = /^[a-z][\w+.-]*:\/\//i;
-const HOST_AND_PATH = /^[\w-]+(\.[\w-]+)+(:\d+)?\//;
-/** A field whose value is read from a file: `name=@file`, or `name@file`. */
-const FROM_FILE = /^([^=@]*)=?@.*/s;
+/** More than anyone types in a line. */
+const MAX_PRINTERS = 100;
+const STATUS = /%\{(?:http|response)_code\}/;
 
-function requestOf({ definition, operands, given }: KnownCommand): Request {
-  const method = given('method').at(-1) ?? (given('get').length > 0 ? 'GET' : undefined);
-  const request = { method, headers: given('header'), query: [], fields: given('field') };
-  if (!definition.items) {
-    // The value of an option that the table does not list looks like an operand.
-    const whole = operands.filter((operand) => SCHEME.test(operand) || HOST_AND_PATH.test(operand));
-    const urls = [...given('url'), ...(whole.length > 0 || given('url').length > 0 ? whole : operands)];
-    return { ...request, urls };
+/** Follows a printer back through the stages that only indent or filter what a pipe gives them. */
+function originsOf(rules: RuleSet, printer: Printer, stages: KnownCommand[] = [], outer?: string[]): Origin[] {
+  const { words, from } = printer;
+  const loop = outer || printer.loop ? [...(outer ?? []), ...(printer.loop ?? [])] : undefined;
+  const stage = from && identifyCommand(rules, words, { afterPipe: true });
+  // Any further operand is a file, which it reads instead.
+  if (stage && stage.operands.length <= (stage.definition.pattern ? 1 : 0)) {
+    return from.flatMap((each) => originsOf(rules, each, [stage, ...stages], loop));
   }
-  const named = operands.length > 1 && /^[a-z]+$/i.test(operands[0] as string) ? operands[0] : undefined;
-  const [url = '', ...items] = operands.slice(named ? 1 : 0);
-  const withSign = (...signs: string[]): string[] =>
-    items.filter((item) => signs.includes(/==|:=|[:=@]/.exec(item)?.[0] ?? ''));
+  return [{ ...printer, loop, stages, command: identifyCommand(rules, words) }];
+}
+
+function callOf(rules: RuleSet, { command, stages, loop, hasInput }: Origin, alone: boolean): ApiCall | undefined {
+  const request = command?.definition.kind === 'client' && requestOf(command, hasInput);
+  if (!request) return undefined;
+  const { prints } = command.definition;
+  const filtering = stages.filter(({ definition }) => definition.kind === 'filter');
+  const picked = !alone || loop !== undefined || command.picks || filtering.length > 0;
+  // The start of YAML is YAML too, and would pass for all of it.
+  if ((prints === 'yaml' && filtering.length > 0) || (!picked && mayHideFields(rules, request))) return undefined;
+  const hidden = request.typed?.includes(UNKNOWN) ? [request.typed] : [];
   return {
-    // A URL may start at its port.
-    urls: [url.replace(/^:(?=\d)/, 'localhost:')],
-    method: named ?? method,
-    headers: withSign(':'),
-    query: withSign('==').map((item) => item.replace('==', '=')),
-    fields: withSign('=', ':=', '@').map((item) => item.replace(':=', '=')),
+    ...request,
+    client: command.name,
+    prints,
+    picked,
+    filters: prints ? [] : [...command.given('filter'), ...filtering.flatMap(({ operands }) => operands)],
+    named: loop || hidden.length > 0 ? [...hidden, ...(loop ?? [])] : undefined,
   };
 }
 
-function splitAt(sign: string, text: string): [string, string] {
-  const [name = '', ...rest] = text.split(sign);
-  return [name.trim(), rest.join(sign).trim()];
-}
-
-const encoded = (fields: string[]): string => new URLSearchParams(fields.map((each) => splitAt('=', each))).toString();
-const joined = (parts: string[]): string => parts.filter(Boolean).join('&');
-
-function targetOf(typed: string, base: string, query: string): Target | undefined {
-  const absolute = SCHEME.test(typed) ? typed : base + typed.replace(/^\//, '');
-  const whole = absolute.replace(/(?<=^\w+:\/\/)[^/?#]*@/, '');
-  if (!/^https?:/i.test(whole)) return undefined;
-  // A variable may hold any number of segments, so no rule can be picked by such a path.
-  const hidden = pathnameOf(whole).includes(UNKNOWN);
-  const url = whole.replace(/#.*/s, '').replace(/(?<=\/\/)[^/?]*/, (authority) => (hidden ? UNKNOWN : authority));
-  try {
-    return parseTarget(query ? `${url}${url.includes('?') ? '&' : '?'}${query}` : url);
-  } catch {
+/** The calls, if API clients print the line's output, all in one form, and any other command only a label. */
+export function apiCallOf(rules: RuleSet, line: string): CallingLine | undefined {
+  const printers = printersOf(line) ?? [];
+  const origins = printers.length > MAX_PRINTERS ? [] : printers.flatMap((each) => originsOf(rules, each));
+  const printing = origins.filter(({ command }) => command?.definition.kind !== 'silent');
+  const clients = printing.filter(({ command }) => command?.definition.kind !== 'label');
+  const calls = clients.map((each) => callOf(rules, each, clients.length === 1));
+  const [call, ...others] = calls;
+  if (!call || !others.every((other): other is ApiCall => other !== undefined && other.prints === call.prints)) {
     return undefined;
   }
-}
-
-/** Whether a variable or a file hides a part of a request that could name fields, which no rule may cut. */
-function mayHideFields({ packs }: RuleSet, path: string, body: string): boolean {
-  if (!(path + body).includes(UNKNOWN)) return false;
-  // No rule cuts the answer to a GraphQL query, whatever it asks for.
-  if (isGraphqlPath(path)) return false;
-  if (/^\s*[{[]/.test(body) && parseIfJson(body) === undefined) return true;
-  const bytes = body ? Buffer.from(body) : undefined;
-  // A variable may stand for whole parameters, or for a GraphQL query at any path.
-  const isOpen = ([name, value]: [string, unknown]): boolean =>
-    name.includes(UNKNOWN) || (name === 'query' && value === UNKNOWN);
-  const askedOf = askedFieldsOf(path, bytes);
-  return (
-    parametersOf(path, bytes).some(isOpen) || packs.some((pack) => askedOf?.(pack)?.keys.join('.').includes(UNKNOWN))
-  );
-}
-
-function callOf(rules: RuleSet, client: KnownCommand, hasInput: boolean): Omit<ApiCall, 'labelLines'> | undefined {
-  const { url: base, meter = false, items } = client.definition;
-  const { urls, headers, query, fields, ...request } = requestOf(client);
-  // HTTPie sends its input as the body, with no option that says so.
-  const uploads = client.given('upload').length > 0 || (items && hasInput);
-  const body = joined([
-    ...client.given('body').map((each) => (each.startsWith('@') ? UNKNOWN : each)),
-    encoded(fields.map((field) => field.replace(FROM_FILE, `$1=${UNKNOWN}`))),
-    uploads ? UNKNOWN : '',
-  ]);
-  const target =
-    base !== undefined && urls.length === 1 ? targetOf(urls[0] as string, base, encoded(query)) : undefined;
-  if ((base !== undefined && !target) || mayHideFields(rules, target?.path ?? '', body)) return undefined;
-  return {
-    client: client.name,
-    target,
-    method: request.method?.toUpperCase() ?? (body ? 'POST' : 'GET'),
-    headers: headers.flatMap((header) => splitAt(':', header)),
-    body: body || undefined,
-    meter,
-    trailer: client.given('trailer').length > 0,
-  };
-}
-
-/** The call, if one API client prints the line's output, and no other command prints JSON. */
-export function apiCallOf(rules: RuleSet, line: string): ApiCall | undefined {
-  const printers = printersOf(line)?.map((each) => ({ ...each, command: identifyCommand(rules, each.words) })) ?? [];
-  const printing = printers.filter(({ command }) => command?.definition.kind !== 'silent');
-  const [client, ...others] = printing.filter(({ command }) => command?.definition.kind !== 'label');
-  const call =
-    client?.command?.definition.kind === 'client' &&
-    others.length === 0 &&
-    callOf(rules, client.command, client.hasInput);
-  if (!call) return undefined;
-  const labels = printing.slice(0, printing.indexOf(client));
+  // A label would be read as a part of the YAML.
+  const hasLabels = printing.some((each) => !clients.includes(each) && each.command?.operands.join('').trim());
+  if (call.prints === 'yaml' && hasLabels) return undefined;
+  const trailers = clients.flatMap(({ command }) => command?.given('trailer') ?? []);
+  const labels = printing.slice(0, printing.indexOf(clients[0] as Origin));
   return {
     ...call,
+    others,
+    meter: clients.some(({ command }) => command?.definition.meter),
     labelLines: labels.flatMap(({ words }) => words.join(' ').split(/\n|\\n/)).length,
-    trailer: call.trailer || client !== printing.at(-1),
+    trailer: trailers.length > 0 || clients.at(-1) !== printing.at(-1),
+    printsStatus: trailers.some((trailer) => STATUS.test(trailer)),
   };
 }

@@ -15,14 +15,18 @@ export interface Call {
 const MAX_WORDS = 6;
 
 /** `listIssues`, `list-issues` and `LIST_ISSUES` have the same words. */
-const wordsOf = (text: string): string[] =>
+export const wordsOf = (text: string): string[] =>
   text
     .replace(/(?<=[a-z\d])(?=[A-Z])/g, ' ')
     .toLowerCase()
     .match(/[a-z\d]+/g) ?? [];
 
-/** The program and its subcommand. Any other argument is data, and may mention any API. */
-const headOf = (command: string): string => /^\s*(?:\S*\/)?(\S+(?: +\w[\w-]*(?!\S))?)/.exec(command)?.[1] ?? '';
+/**
+ * The program, and its subcommand or its URL's host, which is known even where a variable hides the path. Any other
+ * argument is data, and may mention any API.
+ */
+const headOf = (command: string): string =>
+  /^\s*(?:\S*\/)?(\S+(?: +\w[\w-]*(?!\S)| +https?:\/\/[\w.-]+)?)/.exec(command)?.[1] ?? '';
 
 export class ApiNames {
   readonly #byName = new Map<string, Pack[]>();

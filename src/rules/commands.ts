@@ -15,6 +15,8 @@ export interface KnownCommand {
   name: string;
   /** The arguments after the subcommands that are not options. */
   operands: string[];
+  /** It has been told to print only a part of an answer. */
+  picks: boolean;
   /** The values of the options that have this role, in order. */
   given(role: Role): string[];
 }
@@ -60,7 +62,7 @@ function match(
   definition: CommandDefinition,
   words: string[],
   whateverItPrints: boolean,
-): { all: Argument[]; rest: Argument[] } | undefined {
+): { all: Argument[]; rest: Argument[]; picks: boolean } | undefined {
   const runs = definition.run.filter((run) => runsProgram(run, words[0])).map((run) => run.split(/ +/).slice(1));
   if (runs.length === 0) return undefined;
   const all = argumentsOf(words.slice(1), definition);
@@ -70,32 +72,37 @@ function match(
   const has = (patterns: string[]): boolean => written.some((text) => matchesList(patterns, text));
   const { when, unless } = definition;
   return subcommands && (whateverItPrints || ((!when || has(when)) && !has(unless)))
-    ? { all, rest: operands.slice(subcommands.length) }
+    ? { all, rest: operands.slice(subcommands.length), picks: has(definition.picks) }
     : undefined;
 }
 
-/** What the table says of a command, behind any wrappers such as `sudo`. `whateverItPrints` sets `when` and `unless` aside. */
+/**
+ * What the table says of a command, behind any wrappers such as `sudo`. `whateverItPrints` sets `when` and `unless` aside.
+ * `afterPipe` asks what it does to an answer that a pipe gives it.
+ */
 export function identifyCommand(
   rules: RuleSet,
   words: string[],
-  { whateverItPrints = false, wrappers = 0 } = {},
+  { whateverItPrints = false, afterPipe = false, wrappers = 0 } = {},
 ): KnownCommand | undefined {
   if (words.length > MAX_WORDS || wrappers > MAX_WRAPPERS) return undefined;
   for (const definition of tableOf(rules)) {
+    if (afterPipe !== (definition.kind === 'layout' || definition.kind === 'filter')) continue;
     const found = match(definition, words, whateverItPrints);
     if (!found) continue;
     if (definition.kind === 'wrapper') {
       const inner = found.rest.find(({ value = '' }) => !/^\w+=/.test(value));
-      return (
-        inner && identifyCommand(rules, words.slice(1 + inner.index), { whateverItPrints, wrappers: wrappers + 1 })
-      );
+      const known =
+        inner && identifyCommand(rules, words.slice(1 + inner.index), { whateverItPrints, wrappers: wrappers + 1 });
+      return known && { ...known, picks: known.picks || found.picks };
     }
     // `echo "$X"` may print anything.
     if (definition.kind === 'label' && found.rest.some(isHidden)) return undefined;
     const given = (role: Role): string[] =>
       found.all.flatMap(({ option = '', value = '' }) => (definition.options[role]?.includes(option) ? value : []));
     const name = [programOf(words[0]), found.all.find(({ option }) => !option)?.value].join(' ');
-    return { definition, name, operands: found.rest.map(({ value = '' }) => value), given };
+    const picks = found.picks || given('filter').length > 0;
+    return { definition, name, operands: found.rest.map(({ value = '' }) => value), picks, given };
   }
   return undefined;
 }

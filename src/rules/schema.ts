@@ -79,18 +79,33 @@ const client = strict({
   trust: z.string().optional().describe('The setting that makes it trust our CA'),
 });
 
-const OPTION_ROLES = ['url', 'method', 'get', 'header', 'body', 'field', 'upload', 'trailer', 'other'] as const;
+const OPTION_ROLES = [
+  'url',
+  'method',
+  'get',
+  'header',
+  'body',
+  'field',
+  'query',
+  'upload',
+  'trailer',
+  'filter',
+  'other',
+] as const;
 
 const command = strict({
   id: name,
-  kind: word(['client', 'wrapper', 'silent', 'label', 'reader', 'search'])
+  kind: word(['client', 'wrapper', 'silent', 'label', 'reader', 'search', 'layout', 'filter'])
     .default('client')
     .describe(
-      "A client prints an API's answer, a wrapper runs another command, a silent one prints nothing, a label its own words, a reader what it is given, and a search what matches its pattern",
+      "A client prints an API's answer, a wrapper runs another command, a silent one prints nothing, a label its own words, a reader what it is given, and a search what matches its pattern. After a pipe, a layout only indents an answer, and a filter picks from it",
     ),
   run: many(z.string()).describe('The program and its subcommands, with `*`, as in "acme api"'),
   when: many(text).optional().describe('One of these must be among its arguments. An option is written -o=VALUE'),
   unless: many(text).default([]).describe('None of these may be among its arguments'),
+  picks: many(text).default([]).describe('With one of these, or a `filter` option, its output is folded and never cut'),
+  prints: word(['yaml', 'log']).optional().describe('What a client prints, if not JSON'),
+  pattern: z.boolean().optional().describe('After a pipe: its first operand is a filter or a pattern, and not a file'),
   url: z.string().optional().describe('It takes a URL. This is put before one that has no scheme'),
   items: z.boolean().optional().describe('A method may precede the URL, and Header:a, query==b and field=c follow it'),
   meter: z.boolean().optional().describe("It may draw curl's progress meter in its output"),

@@ -11,6 +11,9 @@ export const UNKNOWN = 'unknown.invalid';
 const MAX_LINE = 1 << 20;
 /** About six substitutions inside one another. Each level costs another pass over its text. */
 const MAX_DEPTH = 32;
+/** No more of a pipeline's stages are traced, nor words of a loop kept. */
+const MAX_STAGES = 16;
+const MAX_LOOP_WORDS = 100;
 
 type Variables = Map<string, string>;
 
@@ -19,9 +22,13 @@ export interface Printer {
   words: string[];
   /** A pipe, a file or a here-document is its input. */
   hasInput: boolean;
+  /** The commands whose output a pipe gives it, if that is certain. */
+  from?: Printer[] | undefined;
+  /** It is in a loop, which goes over these words as far as they are known. */
+  loop?: string[] | undefined;
 }
 
-/** Undefined stands for output that cannot be traced to one run of a command, as a loop's cannot. */
+/** Undefined stands for output that cannot be traced to a command. */
 type Printers = (Printer | undefined)[];
 
 function valueOfPart(part: WordPart, variables: Variables): string {
@@ -77,16 +84,41 @@ function redirected(printers: Printers, redirects: readonly Redirection[], varia
 
 const withInput = (printers: Printers): Printers => printers.map((each) => each && { ...each, hasInput: true });
 
+const areTraced = (printers: Printers): printers is Printer[] => printers.every((each) => each !== undefined);
+
+function piped(from: Printers, into: Printers): Printers {
+  const [only] = into;
+  const reads = only && into.length === 1 && !only.hasInput && areTraced(from);
+  return reads ? [{ ...only, hasInput: true, from }] : withInput(into);
+}
+
+const looped = (printers: Printers, words: string[]): Printers =>
+  printers.map((each) => each && { ...each, loop: [...words, ...(each.loop ?? [])].slice(0, MAX_LOOP_WORDS) });
+
 function printersIn(node: SyntaxNode, variables: Variables): Printers {
   switch (node.type) {
     case 'Script':
     case 'CompoundList':
     case 'AndOr':
       return node.commands.flatMap((child) => printersIn(child, variables));
-    case 'Pipeline': {
-      const printers = node.commands.slice(-1).flatMap((last) => printersIn(last, variables));
-      return node.commands.length > 1 ? withInput(printers) : printers;
+    case 'Pipeline':
+      if (node.commands.length === 0 || node.commands.length > MAX_STAGES) return [undefined];
+      return node.commands.map((stage) => printersIn(stage, variables)).reduce(piped);
+    case 'For': {
+      const words = node.wordlist?.slice(0, MAX_LOOP_WORDS).map((word) => valueOfWord(word, variables)) ?? [];
+      // One round stands for all. Whatever the word is, it is one word, and no document.
+      variables.set(node.name.value, words.find((word) => !word.includes(UNKNOWN)) ?? 'word');
+      const printers = printersIn(node.body, variables);
+      variables.delete(node.name.value);
+      return looped(printers, words);
     }
+    case 'ArithmeticFor':
+      return looped(printersIn(node.body, variables), []);
+    case 'While':
+      return looped(
+        [node.clause, node.body].flatMap((list) => printersIn(list, variables)),
+        [],
+      );
     case 'Statement': {
       const printers = printersIn(node.command, variables);
       return node.background && printers.length > 0 ? [undefined] : printers;
@@ -112,7 +144,7 @@ export function printersOf(line: string): Printer[] | undefined {
   const script = line.length <= MAX_LINE ? parse(line) : undefined;
   if (!script || script.errors?.length) return undefined;
   const printers = printersIn(script, new Map());
-  return printers.every((printer) => printer !== undefined) ? printers : undefined;
+  return areTraced(printers) ? printers : undefined;
 }
 
 /** One command of a line, wherever it stands. An assignment, or the list of a loop, is a stage with no words. */

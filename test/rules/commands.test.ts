@@ -53,15 +53,19 @@ describe('a command line is an API call', () => {
     ["docker inspect --format '{{json .}}' acme", 'GET no URL'],
     ['aws-vault exec prod -- aws ec2 describe-instances', 'GET no URL'],
     [`curl "${URL}?since=$(date +%F)"`, `GET ${URL}?since=unknown.invalid`],
-    [`curl --url-query page=2 ${URL}`, `GET ${URL}`],
+    [`curl --url-query page=2 ${URL}`, `GET ${URL}?page=2`],
+    [`curl --url-query +fields=a,b%20c ${URL}`, `GET ${URL}?fields=a,b%20c`],
+    [`curl -G -d page=2 --data-urlencode 'fields=a b' ${URL}`, `GET ${URL}?page=2&fields=a+b`],
+    [`curl --url-query page=1 --json '{"a":1}' ${URL}`, `POST ${URL}?page=1`],
+    ['gh api -X GET search/issues -f sort=comments', 'GET https://api.github.com/search/issues?sort=comments'],
     [`curl -d '{"text":"'"$TEXT"'"}' ${URL}`, `POST ${URL}`],
     ['gh api graphql -F query=@q.graphql', 'POST https://api.github.com/graphql'],
   ])('%s', (line, call) => expect(describeCall(line)).toBe(call));
 
   it.each([
     [`curl --json '{"fields":["a"]}' ${URL}`, 'POST', '{"fields":["a"]}'],
-    [`curl -G -d page=2 --data-urlencode 'fields=a b' ${URL}`, 'GET', 'page=2&fields=a+b'],
-    ['gh api -X GET search/issues -f sort=comments', 'GET', 'sort=comments'],
+    [`curl --url-query page=1 --json '{"fields":["a"]}' ${URL}`, 'POST', '{"fields":["a"]}'],
+    [`curl -X GET -d page=2 ${URL}`, 'GET', 'page=2'],
     [`http ${URL} fields=a`, 'POST', 'fields=a'],
   ])('with its body: %s', (line, method, body) => expect(apiCallOf(rules, line)).toMatchObject({ method, body }));
 
@@ -78,16 +82,27 @@ describe('a command line is an API call', () => {
 });
 
 it.each([
-  `curl -s ${URL} | jq .`,
-  `curl -s ${URL} |& grep title`,
+  `curl -s ${URL} | jq . x.json`,
+  `curl -s ${URL} | jq . < x.json`,
+  `curl -s ${URL} | jq -r .content | base64 -d`,
+  `curl -s ${URL} | python3 -c 'print(open("x.json").read())'`,
+  `curl -s ${URL} | python3 -m json.tool x.json`,
+  `curl -s ${URL} | grep -r title`,
+  `cat x.json | jq .`,
+  `{ curl ${URL}; cat x.json; } | jq .`,
+  `for n in 1 2; do curl ${URL}/$n; cat $n.json; done`,
+  `curl ${URL}; kubectl logs web`,
+  'kubectl get pods -o yaml | head -50',
+  'echo Pods:; kubectl get pods -o yaml',
+  'kubectl get pods | head',
+  'aws apigateway get-export --rest-api-id a1 /dev/stdout',
+  'aws appconfigdata get-latest-configuration --configuration-token t /dev/stdout',
   `curl -s ${URL} > x.json && cat x.json`,
   `curl -so x.json ${URL}`,
   `cat x.json || curl ${URL}`,
   `curl -f ${URL} || echo '{"failed":true}'`,
   `curl ${URL} &`,
   `curl ${URL} ${URL}/2`,
-  `curl ${URL}; curl ${URL}/2`,
-  `for n in 1 2; do curl ${URL}/$n; done`,
   `echo "$(curl ${URL})"`,
   `echo curl ${URL} | sh`,
   `curl() { cat x.json; }; curl ${URL}`,
@@ -100,25 +115,64 @@ it.each([
   `curl -s ${URL} > x.json`,
   `curl -o /dev/null -w '%{json}' ${URL}`,
   'docker exec web cat x.json',
-  'docker logs inspect',
   'kubectl get --raw /api/v1/namespaces/shop/pods/web/log',
-  'aws logs tail web --format json',
   `curl "${URL}`,
   'curl file:///srv/x.json',
   'curl https://',
   `wget ${URL}`,
   'cat x.json',
-  'gh api user --jq .login',
-  'gh api user -q .',
-  'gh pr list --json title',
+  'gh pr list --json title --template {{.}}',
   'kubectl get pods -o jsonpath={.items}',
   'kubectl exec pod -- tool -o json',
   'kubectl create configmap a --dry-run=client -o json',
   'aws s3 cp s3://acme/x.json -',
-  'aws ec2 describe-instances --query Reservations',
   'docker inspect -f "{{json .Config}}" acme',
   '',
 ])('a command line is not an API call: %s', (line) => expect(describeCall(line)).toBeUndefined());
+
+describe('a command line prints', () => {
+  it.each(['jq', 'jq .', "jq -S --indent 4 '.'", 'python -m json.tool', 'python3 -mjson.tool | cat'])(
+    'the whole answer through %s',
+    (stage) => {
+      const line = `curl -s ${URL} 2>&1 | ${stage}`;
+      expect([describeCall(line), apiCallOf(rules, line).picked]).toEqual([`GET ${URL}`, false]);
+    },
+  );
+
+  it.each([
+    `curl -s ${URL} | jq '.[] | {id}' | head -n 20`,
+    `curl -s ${URL} | jq -s .`,
+    `curl -s ${URL} |& grep title`,
+    `curl -s -d @search.json ${URL} | jq .items`,
+    `curl ${URL}; echo ---; curl ${URL}/2`,
+    `for n in 1 2; do echo "== $n"; curl ${URL}/$n; done`,
+    `for ((n = 1; n < 3; n++)); do curl ${URL}; done | jq .`,
+    `cat ids | while read id; do curl ${URL}/$id; done`,
+    `cat ids | xargs -I{} curl ${URL}/{}`,
+    'gh api user -q .',
+    'gh pr list --json title 2>/dev/null',
+    'aws ec2 describe-instances --query Reservations',
+    'aws dynamodb scan --table-name t --projection-expression id,icon',
+    'az storage entity query -t users --select id icon',
+    'az graph query -q "Resources | project id"',
+    'gcloud compute instances list --format="json(name,zone)"',
+  ])('what was picked out: %s', (line) =>
+    expect(apiCallOf(rules, line)).toMatchObject({ picked: true, prints: undefined }),
+  );
+
+  it.each([
+    ['kubectl -n shop get pods -o yaml', 'yaml'],
+    ['aws ec2 describe-instances --output yaml', 'yaml'],
+    ['az vm list -o yaml', 'yaml'],
+    ['gcloud run services describe web', 'yaml'],
+    ['gcloud run services describe web --format json', undefined],
+    ['kubectl -n shop logs web --tail 500 2>&1 | grep -v healthz | tail -100', 'log'],
+    ['gh run view 7 --log-failed', 'log'],
+    ['docker logs inspect', 'log'],
+    ['docker compose logs -t web', 'log'],
+    ['aws logs tail web --format json', 'log'],
+  ])('%s as %s', (line, prints) => expect(apiCallOf(rules, line)).toMatchObject({ prints }));
+});
 
 it.each([
   `curl -d @search.json ${URL}`,

@@ -57,6 +57,8 @@ rules:
     [{ command: 'curl https://api.acme.test/github' }, false],
     [{ tool: 'mcp__github__anything' }, true],
     [{ tool: 'GitHubSearch' }, true],
+    [{ command: 'gh api repos/$R/issues' }, true],
+    [{ command: 'curl -s "https://api.github.com/repos/$R/issues"' }, true],
     [{ url: 'https://github.acme.test/issues' }, true],
   ])('that is built in, for %j, is tried: %s', async (facts, cut) => expect(await isCut(issues, facts)).toBe(cut));
 

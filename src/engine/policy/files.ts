@@ -19,16 +19,45 @@ const WEB_ADDRESS = /https?:\/\/[^\s"'?#]*\S*/gi;
 const MAX_PATH_CHARS = 4096;
 const MAX_ARGUMENT_DEPTH = 4;
 
-/** Whether a call's arguments name a file. rules.d/mcp-files.yaml knows the tools that read files by name. */
-function namesFile(input: unknown, depth = 0): boolean {
-  if (typeof input === 'string') {
-    if (input.length > MAX_PATH_CHARS) return false;
-    const urls = input.match(WEB_ADDRESS) ?? [];
-    return FILE_NAME.test(input.replace(WEB_ADDRESS, '')) || urls.some((url) => RAW_URL.test(pathnameOf(url)));
+/** Arguments whose value is a file; and those whose value is a file or a route of an API. */
+const FILE_ARGUMENT = /^files?$|file_?(?:absolute_?)?(?:name|path)s?$/i;
+const PATH_ARGUMENT = /paths?$|^(?:uri|key|source|src|location)$/i;
+/** Where files lie on a disk, and no API has its routes; or a name with an extension. */
+const ON_DISK =
+  /^(?:~|\.\.?|\/(?:etc|home|mnt|opt|root|srv|tmp|Users|usr|var))\/|^file:|^[A-Za-z]:[\\/]|^[^:?]*\.[a-z]{1,5}$/;
+/** A whole argument that is the name of a text file, or a URL of one that is no page. */
+const TEXT_FILE = /^[^\s?]*\.(?:ya?ml|md|mdx|rst|txt|toml|py|[cm]?[jt]sx?|tpl|j2|vue|svelte)$|^[^\s:]*\.html?$/i;
+/** A filter that ends at such a key prints the text that is there, which may be a file's. */
+const PICKS_TEXT =
+  /(?:content|body|text|source|raw|patch|value|string|policy|template|document|\.data\W+[\w-]+)s?["'\]\s]*$|base64d|fromjson/i;
+
+/** Whether a test holds for any value among a call's arguments. An item of a list has the list's key. */
+export function someArgument(
+  input: unknown,
+  test: (value: unknown, key: string) => boolean,
+  key = '',
+  depth = 0,
+): boolean {
+  if (typeof input !== 'object' || input === null) {
+    return !(typeof input === 'string' && input.length > MAX_PATH_CHARS) && test(input, key);
   }
-  if (typeof input !== 'object' || input === null || depth === MAX_ARGUMENT_DEPTH) return false;
-  return Object.values(input).some((value) => namesFile(value, depth + 1));
+  return (
+    depth < MAX_ARGUMENT_DEPTH &&
+    Object.entries(input).some(([own, value]) => someArgument(value, test, Array.isArray(input) ? key : own, depth + 1))
+  );
 }
+
+/** Whether an argument names a file. rules.d/mcp-files.yaml knows the tools that read files by name. */
+function namesFile(value: unknown, key: string): boolean {
+  if (typeof value !== 'string' || value === '') return false;
+  if (FILE_ARGUMENT.test(key) || (PATH_ARGUMENT.test(key) && ON_DISK.test(value))) return true;
+  const urls = value.match(WEB_ADDRESS) ?? [];
+  return FILE_NAME.test(value.replace(WEB_ADDRESS, '')) || urls.some((url) => RAW_URL.test(pathnameOf(url)));
+}
+
+/** A doubt that is too slight to hold back JSON, which such a file would not be, but holds back any other text. */
+export const mayNameFile = (input: unknown): boolean =>
+  someArgument(input, (value, key) => namesFile(value, key) || /paths?$/i.test(key) || TEXT_FILE.test(String(value)));
 
 /** Whether a response's headers call it a file. A page that is shown `inline` may have a name too, and JSON does not. */
 export function isServedAsFile(headers: HeaderList): boolean {
@@ -42,7 +71,7 @@ export function isServedAsFile(headers: HeaderList): boolean {
 /** What speaks for a file where no rule knows the source. On the wire the media type tells, and a caller knows. */
 function looksLikeFile({ target, input, command }: Source, { kind, unasked }: Reader): boolean {
   if (kind !== 'model') return false;
-  if (namesFile(input) || (command !== undefined && isViewer(command))) return true;
+  if (someArgument(input, namesFile) || (command !== undefined && isViewer(command))) return true;
   if (!target) return false;
   const path = pathnameOf(target.path);
   // Some APIs' paths end in .json too, so that counts only where no one has asked for the document to be cut.
@@ -51,9 +80,10 @@ function looksLikeFile({ target, input, command }: Source, { kind, unasked }: Re
 
 /** `matches` are the rules for the source's URL or tool, best first. */
 export function isFile(source: Source, reader: Reader, matches: Match[]): boolean {
-  const { file, target, requestHeaders = [], response } = source;
+  const { file, target, requestHeaders = [], response, filters = [] } = source;
   if (file || RAW_TYPE.test(headerOf(requestHeaders, 'accept') ?? '')) return true;
   if (response && isServedAsFile(response.headers)) return true;
+  if (filters.some((filter) => PICKS_TEXT.test(filter.slice(-200)) || FILE_NAME.test(filter))) return true;
   // An original has been asked for whole.
   if (reader.unasked && target && handleInUrl(target.origin + target.path)) return true;
   const [best] = matches;
