@@ -1,8 +1,8 @@
 // The way to the server of `mcp wrap URL`. No message here quotes a header's value, or more of the URL than its host.
 import type { Environment } from '../client-setup/environment.ts';
 import { UsageError } from '../http/errors.ts';
-import type { RemoteServer } from '../mcp/remote/connection.ts';
-import { requestsTo } from '../tools/fetch/stream.ts';
+import type { RemoteServer } from '../mcp/remote/endpoint.ts';
+import { requestsTo } from '../mcp/remote/requests.ts';
 import type { Context } from './home.ts';
 import { beforeConnecting } from './sidecar.ts';
 import { openUpstream } from './upstream.ts';
@@ -47,5 +47,5 @@ export function openRemote(
   beforeConnecting();
   // The user typed this URL, and no model chose it, so it may be a private one.
   const upstream = openUpstream(settings, env, { reach: 'local' });
-  return { host: url.host, headers, send: requestsTo(upstream, url), close: () => upstream.close() };
+  return { host: url.host, send: requestsTo(upstream, url, headers), close: () => upstream.close() };
 }

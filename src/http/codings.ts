@@ -26,6 +26,9 @@ export function codingOf(contentEncoding: string | undefined): string | undefine
   return coding === 'identity' || DECODERS.has(coding) ? coding : undefined;
 }
 
+/** Decodes a body as it arrives. Undefined for one that is not coded. */
+export const decoderOf = (coding: string): Transform | undefined => DECODERS.get(coding)?.stream({});
+
 /** What the client accepts, less what we could not read. Nothing is added: the response may yet pass through as it is. */
 export function readableOffer(acceptEncoding: string): string {
   const offered = tokensOf(acceptEncoding);

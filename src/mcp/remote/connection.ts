@@ -1,191 +1,151 @@
-// The client's side of MCP's Streamable HTTP transport. The SDK's own would parse each message, and round its numbers.
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { SendRequest, StreamReply, StreamRequest } from '../../tools/fetch/stream.ts';
-import { isRecord, type Message, peek } from '../messages.ts';
-import { isEventStream, messagesIn, type Position, refusalIn, unanswered } from './replies.ts';
+// A session with a Streamable HTTP server. Our client knows nothing of sessions, so one that is lost is replaced here.
+import { randomUUID } from 'node:crypto';
+import { isRecord, type Message, paramsOf } from '../messages.ts';
+import { Endpoint, type Posting, type Receiver, type RemoteServer, type Session } from './endpoint.ts';
+import { listen } from './listen.ts';
+import { StandingRequests } from './standing-requests.ts';
 
-export interface RemoteServer {
-  /** Names the server in messages. */
-  host: string;
-  /** The user's, with lower-case names. They go with every request. */
-  headers: Record<string, string>;
-  send: SendRequest;
+/** How long the server has to answer a message of our own. */
+const PATIENCE_MS = 10_000;
+
+function ownPosting(message: Message): Posting {
+  const body = Buffer.from(JSON.stringify({ jsonrpc: '2.0', ...message }));
+  const awaited = new Set('id' in message ? [message.id] : []);
+  return { body, requests: [], awaited, signal: AbortSignal.timeout(PATIENCE_MS) };
 }
 
-/** One message or batch for the server. */
-export interface Posting {
-  body: Buffer;
-  headers?: Record<string, string>;
-  /** The ids of its requests. Each is taken out as its response arrives. */
-  awaited: Set<unknown>;
-  signal: AbortSignal;
-}
-
-type Receiver = (text: string) => Promise<void>;
-
-const RETRY_MS = 1000;
-const MIN_RETRY_MS = 100;
-const MAX_RETRY_MS = 60_000;
-/** A broken reply is given up after this many tries in a row that bring no event. */
-const MAX_RESUMPTIONS = 3;
-const GOODBYE_MS = 1000;
-const INITIALIZED = Buffer.from('{"jsonrpc":"2.0","method":"notifications/initialized"}');
-
-const pause = ({ retryMs = RETRY_MS }: Position, failures: number, signal: AbortSignal): Promise<void> =>
-  sleep(Math.min(Math.max(retryMs, MIN_RETRY_MS) * 2 ** failures, MAX_RETRY_MS), undefined, { signal });
+const ownRequest = (method: unknown, params?: Message): Posting =>
+  ownPosting({ id: `prunewire-${randomUUID()}`, method, params });
 
 export class Connection {
-  readonly #server: RemoteServer;
+  readonly #endpoint: Endpoint;
   readonly #receive: Receiver;
-  /** What `initialize` settled, as the headers that later requests carry. */
-  #session: Record<string, string> = {};
-  #handshake: { body: Buffer; id: unknown } | undefined;
+  readonly #warn: (message: string) => void;
+  readonly #standing = new StandingRequests();
+  #session: Session = {};
+  #handshake: Posting | undefined;
   #renewal: Promise<void> | undefined;
   #listening = new AbortController();
   readonly #closing = new AbortController();
 
-  constructor(server: RemoteServer, receive: Receiver) {
-    this.#server = server;
-    this.#receive = receive;
+  constructor(server: RemoteServer, receive: Receiver, warn: (message: string) => void) {
+    this.#endpoint = new Endpoint(server);
+    this.#warn = warn;
+    this.#receive = (text, messages) => {
+      for (const message of messages) this.#standing.heard(message);
+      return receive(text, messages);
+    };
   }
 
   /** Starts a session. */
   async initialize(posting: Posting, receive = this.#receive): Promise<void> {
-    const [id] = posting.awaited;
-    const reply = await this.#send(posting, {});
+    const reply = await this.#endpoint.post(posting, {});
     const sessionId = reply.header('mcp-session-id');
-    await this.#readAnswers(reply, posting, sessionId ? { 'mcp-session-id': sessionId } : {}, (text) => {
-      const { result } = peek(text) as Message;
+    const named: Session = sessionId ? { 'mcp-session-id': sessionId } : {};
+    await this.#endpoint.readAnswers(reply, posting, named, (text, messages) => {
+      const result = messages[0]?.result;
       if (isRecord(result) && typeof result.protocolVersion === 'string') {
-        this.#session = {
-          'mcp-protocol-version': result.protocolVersion,
-          ...(sessionId && { 'mcp-session-id': sessionId }),
-        };
-        this.#handshake = { body: posting.body, id };
+        this.#session = { 'mcp-protocol-version': result.protocolVersion, ...named };
+        this.#handshake = posting;
       }
-      return receive(text);
+      return receive(text, messages);
     });
   }
 
   /** Settles when all its requests have been answered, and rejects if they will not be. */
   async post(posting: Posting): Promise<void> {
-    const session = this.#session;
-    let reply = await this.#send(posting, session);
-    // The server has forgotten the session, and has not carried the message out. Our client knows nothing of sessions.
-    if (reply.status === 404 && session['mcp-session-id']) {
-      reply.close();
-      await (session === this.#session ? this.#renew() : this.#renewal);
-      reply = await this.#send(posting, this.#session);
-    }
-    await this.#readAnswers(reply, posting, this.#session, this.#receive);
-  }
-
-  /** Keeps open the stream on which a server sends what belongs to no request, if it offers one. */
-  async listen(): Promise<void> {
-    this.#listening.abort();
-    this.#listening = new AbortController();
-    const { signal } = this.#listening;
-    const position: Position = {};
-    for (let failures = 0; !signal.aborted; await pause(position, failures, signal).catch(() => {})) {
-      try {
-        const reply = await this.#get(this.#session, position, signal);
-        if (reply.status === 200 && isEventStream(reply)) {
-          failures = 0;
-          await this.#read(reply, position, this.#receive);
-          continue;
-        }
+    const { requests } = posting;
+    for (const request of requests) this.#standing.sent(request);
+    try {
+      // A response does not wait, since the server may want it before it answers us.
+      if (requests.length > 0) await this.#renewal?.catch(() => {});
+      const session = this.#session;
+      let reply = await this.#endpoint.post(posting, session);
+      // A server that has forgotten the session has not carried the message out.
+      if (await this.#isForgotten(session, reply.status)) {
         reply.close();
-        // 409 says that the server has not yet noticed the end of our last stream.
-        if (reply.status < 500 && reply.status !== 409) return;
-        failures++;
-      } catch {
-        failures++;
+        await this.#renew(session);
+        reply = await this.#endpoint.post(posting, this.#session);
       }
+      await this.#endpoint.readAnswers(reply, posting, this.#session, this.#receive);
+    } finally {
+      for (const request of requests) this.#standing.settled(request);
     }
   }
 
-  /** Ends the session. A server that does not hear of it lets it expire. */
+  listen(): void {
+    this.#listening.abort();
+    if (this.#closing.signal.aborted) return;
+    this.#listening = new AbortController();
+    const session = this.#session;
+    void listen(this.#endpoint, session, {
+      receive: this.#receive,
+      refused: async (status) => (await this.#isForgotten(session, status)) && this.#renew(session),
+      warn: this.#warn,
+      signal: this.#listening.signal,
+    });
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     this.#listening.abort();
-    if (!this.#session['mcp-session-id']) return;
-    const request = { method: 'DELETE', headers: this.#session, signal: AbortSignal.timeout(GOODBYE_MS) };
-    await this.#request(request).then(
-      (reply) => reply.close(),
-      () => {},
+    if (this.#session['mcp-session-id']) await this.#endpoint.delete(this.#session);
+  }
+
+  /**
+   * The specification asks for 404, but many servers answer 400, each in its own words. They also answer 400 to a bad
+   * call, which must not be sent twice. A ping tells the two apart, since nothing but its session can be wrong with it.
+   */
+  async #isForgotten(session: Session, status: number): Promise<boolean> {
+    if (!session['mcp-session-id']) return false;
+    if (status !== 400) return status === 404;
+    const reply = await this.#endpoint.post(ownRequest('ping'), session).catch(() => undefined);
+    reply?.close();
+    return reply?.status === 400 || reply?.status === 404;
+  }
+
+  /** All who find the same session lost share one new one. */
+  async #renew(lost: Session): Promise<void> {
+    if (lost === this.#session) {
+      this.#renewal ??= this.#startAgain(lost).finally(() => {
+        this.#renewal = undefined;
+      });
+    }
+    await this.#renewal;
+  }
+
+  /** Repeats the client's handshake and standing requests. The client has had their answers, and is given no more. */
+  async #startAgain(lost: Session): Promise<void> {
+    const { body, requests } = this.#handshake as Posting;
+    const awaited = new Set(requests.map(({ id }) => id));
+    try {
+      await this.initialize({ body, requests: [], awaited, signal: this.#closing.signal }, async () => {});
+      if (this.#session === lost)
+        throw new Error(`${this.#endpoint.host} has lost the session, and refuses a new one.`);
+      (await this.#endpoint.post(ownPosting({ method: 'notifications/initialized' }), this.#session)).close();
+    } catch (error) {
+      // The next message then finds it lost again, and does not go to a session that is half set up.
+      this.#session = lost;
+      throw error;
+    }
+    this.listen();
+    const outcomes = await Promise.allSettled(this.#standing.all.map((request) => this.#repeat(request)));
+    const count = outcomes.filter(({ status }) => status === 'rejected').length;
+    if (count === 0) return;
+    this.#warn(
+      `${this.#endpoint.host} lost the session, and ${count} of its subscriptions or its log level could not be restored.`,
     );
   }
 
-  /** Repeats the client's handshake. The client has had its answer, and is not given another. */
-  #renew(): Promise<void> {
-    const renew = async (): Promise<void> => {
-      const { body, id } = this.#handshake as { body: Buffer; id: unknown };
-      const { signal } = this.#closing;
-      await this.initialize({ body, awaited: new Set([id]), signal }, async () => {});
-      (await this.#send({ body: INITIALIZED, awaited: new Set(), signal }, this.#session)).close();
-      void this.listen();
-    };
-    this.#renewal ??= renew().finally(() => {
-      this.#renewal = undefined;
+  async #repeat(request: Message): Promise<void> {
+    // Without `_meta`, whose progress token the client has done with.
+    const posting = ownRequest(request.method, { ...paramsOf(request), _meta: undefined });
+    const reply = await this.#endpoint.post(posting, this.#session);
+    let granted = false;
+    await this.#endpoint.readAnswers(reply, posting, this.#session, async (text, messages) => {
+      if (messages.every(({ method }) => method !== undefined)) await this.#receive(text, messages);
+      granted ||= messages.some((message) => 'result' in message);
     });
-    return this.#renewal;
-  }
-
-  #request(request: StreamRequest): Promise<StreamReply> {
-    const headers = { ...this.#server.headers, 'accept-encoding': 'identity', ...request.headers };
-    return this.#server.send({ ...request, headers });
-  }
-
-  #send({ body, headers: own, signal }: Posting, session: Record<string, string>): Promise<StreamReply> {
-    const headers = {
-      accept: 'application/json, text/event-stream',
-      'content-type': 'application/json',
-      ...session,
-      ...own,
-    };
-    return this.#request({ method: 'POST', headers, body, signal });
-  }
-
-  #get(session: Record<string, string>, { lastEventId }: Position, signal: AbortSignal): Promise<StreamReply> {
-    const headers = { accept: 'text/event-stream', ...session, ...(lastEventId && { 'last-event-id': lastEventId }) };
-    return this.#request({ method: 'GET', headers, signal });
-  }
-
-  /** Hands on a reply's messages until it ends, or until the last of `awaited` has been answered. */
-  async #read(reply: StreamReply, position: Position, receive: Receiver, awaited?: Set<unknown>): Promise<void> {
-    try {
-      if (reply.status >= 300) throw await refusalIn(reply, this.#server.host);
-      if (awaited?.size === 0) return;
-      for await (const text of messagesIn(reply, position)) {
-        const messages = [peek(text)].flat().filter((one) => isRecord(one) && 'jsonrpc' in one) as Message[];
-        for (const { id, method } of messages) if (method === undefined) awaited?.delete(id);
-        if (messages.length > 0) await receive(text);
-        if (awaited?.size === 0) return;
-      }
-    } finally {
-      reply.close();
-    }
-  }
-
-  /** A stream whose events have ids may be closed early, and is then taken up again with GET. */
-  async #readAnswers(
-    first: StreamReply,
-    { awaited, signal }: Posting,
-    session: Record<string, string>,
-    receive: Receiver,
-  ): Promise<void> {
-    const position: Position = {};
-    let next = async (): Promise<StreamReply> => first;
-    for (let fruitless = 0; ; ) {
-      const before = position.lastEventId;
-      const failure = await next()
-        .then((reply) => this.#read(reply, position, receive, awaited))
-        .catch((error: Error) => error);
-      if (!failure && awaited.size === 0) return;
-      fruitless = position.lastEventId === before ? fruitless + 1 : 0;
-      if (!position.lastEventId || fruitless >= MAX_RESUMPTIONS) throw failure ?? unanswered(this.#server.host);
-      await pause(position, fruitless, signal);
-      next = () => this.#get(session, position, signal);
-    }
+    if (!granted) throw new Error(`${request.method} was refused.`);
   }
 }

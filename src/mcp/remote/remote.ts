@@ -13,7 +13,8 @@ import {
   SERVER_ERROR,
 } from '../messages.ts';
 import type { WrappedServer, Wrapper } from '../wrap/wrap.ts';
-import { Connection, type Posting, type RemoteServer } from './connection.ts';
+import { Connection } from './connection.ts';
+import type { Posting, RemoteServer } from './endpoint.ts';
 import { mirroredHeaders } from './mirrored-headers.ts';
 import { Refusal } from './replies.ts';
 
@@ -40,7 +41,7 @@ export class Remote implements WrappedServer {
 
   constructor(server: RemoteServer, wrapper: Wrapper) {
     this.#wrapper = wrapper;
-    this.#connection = new Connection(server, (text) => this.#deliver(text));
+    this.#connection = new Connection(server, (text) => this.#deliver(text), wrapper.warn);
     this.finished = new Promise<void>((resolve) => {
       this.#finish = resolve;
     }).then(() => this.#close());
@@ -56,7 +57,7 @@ export class Remote implements WrappedServer {
 
     const requests = [parsed].flat().filter((one) => isRecord(one) && 'method' in one && 'id' in one) as Message[];
     const stop = new AbortController();
-    const posting = { body: line, awaited: new Set(requests.map(({ id }) => id)), signal: stop.signal };
+    const posting = { body: line, requests, awaited: new Set(requests.map(({ id }) => id)), signal: stop.signal };
     // The server may be waiting for this response before it ends the handshake.
     const turn = isRecord(parsed) && message.method === undefined ? Promise.resolve() : this.#greeted;
     const done = turn
@@ -109,7 +110,7 @@ export class Remote implements WrappedServer {
       ...posting,
       headers: mirroredHeaders(message, tool ? catalogue.find(tool) : undefined),
     });
-    if (message.method === 'notifications/initialized') void this.#connection.listen();
+    if (message.method === 'notifications/initialized') this.#connection.listen();
   }
 
   /** Answers each request that the server has not, and tells the user unless the server has spoken for itself. */

@@ -1,13 +1,29 @@
 // Reads what a Streamable HTTP server answers: one JSON body, a stream of events, or a refusal.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
 import { membersAt } from '../../prune/members.ts';
-import type { StreamReply } from '../../tools/fetch/stream.ts';
 import { MAX_MESSAGE_BYTES } from '../lines.ts';
+import type { StreamReply } from './requests.ts';
 
 /** Where an event stream has got to, and how long its server asks us to wait before we reconnect. */
 export interface Position {
   lastEventId?: string | undefined;
   retryMs?: number;
+}
+
+const RETRY_MS = 1000;
+const MIN_RETRY_MS = 100;
+const MAX_RETRY_MS = 60_000;
+
+/** Waits before a stream is asked for again: twice as long after each failure, and `atLeastMs` in any case. */
+export function pause(
+  { retryMs = RETRY_MS }: Position,
+  failures: number,
+  signal: AbortSignal,
+  atLeastMs = 0,
+): Promise<void> {
+  const backOff = Math.min(Math.max(retryMs, MIN_RETRY_MS) * 2 ** Math.max(failures - 1, 0), MAX_RETRY_MS);
+  return sleep(Math.max(backOff, atLeastMs), undefined, { signal });
 }
 
 /** The server did not take a message. `error` is its own JSON-RPC error object as it wrote it, if it sent one. */
@@ -23,14 +39,14 @@ export class Refusal extends Error {
 export const isEventStream = (reply: StreamReply): boolean =>
   /^text\/event-stream/i.test(reply.header('content-type') ?? '');
 
-const tooLarge = (): Error => new Error(`A message was over ${MAX_MESSAGE_BYTES} bytes.`);
+const tooLarge = (maxBytes: number): Error => new Error(`A message was over ${maxBytes} bytes.`);
 
-async function wholeBody({ body }: StreamReply): Promise<string> {
+export async function wholeBody({ body }: StreamReply, maxBytes = MAX_MESSAGE_BYTES): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
-    if (size > MAX_MESSAGE_BYTES) throw tooLarge();
+    if (size > maxBytes) throw tooLarge(maxBytes);
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
@@ -54,7 +70,7 @@ export async function* messagesIn(reply: StreamReply, position: Position): Async
   const decoder = new TextDecoder();
   for await (const chunk of reply.body.iterator({ destroyOnReturn: false })) {
     sinceEvent += chunk.length;
-    if (sinceEvent > MAX_MESSAGE_BYTES) throw tooLarge();
+    if (sinceEvent > MAX_MESSAGE_BYTES) throw tooLarge(MAX_MESSAGE_BYTES);
     parser.feed(decoder.decode(chunk, { stream: true }));
     yield* ready.splice(0);
   }

@@ -4,16 +4,16 @@ import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { writeTo } from '../lines.ts';
+import { OWN_GROUP, ProcessGroup } from './process-group.ts';
 import type { WrappedServer, Wrapper } from './wrap.ts';
 
 /** A process that the server started may hold its stdout open. After the server's exit, this much silence is the end. */
 const SILENCE_MS = 500;
-/** A client that has sent SIGTERM soon sends SIGKILL, which we could not pass on. The server would then outlive us. */
-const KILL_AFTER_MS = 1500;
 
 /** Starts a stdio MCP server, which inherits our environment and stderr. */
 export function startChild([command = '', ...args]: string[], wrapper: Wrapper): WrappedServer {
-  const child = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(command, args, { ...OWN_GROUP, stdio: ['pipe', 'pipe', 'inherit'] });
+  const group = new ProcessGroup(child);
   const exited = once(child, 'exit').then(
     ([code, signal]): number => code ?? 128 + constants.signals[signal as NodeJS.Signals],
     ({ code, message }: NodeJS.ErrnoException): number => {
@@ -43,6 +43,7 @@ export function startChild([command = '', ...args]: string[], wrapper: Wrapper):
       if (await Promise.race([reading, sleep(SILENCE_MS, false, { ref: false })])) break;
     }
     stdout.destroy();
+    await group.endRest();
     return code;
   }
 
@@ -52,10 +53,7 @@ export function startChild([command = '', ...args]: string[], wrapper: Wrapper):
       wrapper.catalogue.abandon();
       stdin.end();
     },
-    signal(signal) {
-      child.kill(signal);
-      if (signal === 'SIGTERM') setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS).unref();
-    },
+    signal: (signal) => void (signal === 'SIGTERM' ? group.end() : group.signal(signal)),
     finished: finish(),
   };
 }
