@@ -14,7 +14,8 @@ const CSV_ROW = /^(?![^,]* -[a-zA-Z])(?:"[^"]*"|[^,"]*)(?:,(?! )(?:"[^"]*"|[^,"]
 const PATCH_SHARE = 0.4;
 
 /** Commits as git prints them, under whatever alias. */
-const isHistoryText = (lines: string[]): boolean => /^(?:\* +)?commit [\da-f]{7,64}\b/.test(lines[0] ?? '');
+const isHistoryText = (lines: string[]): boolean =>
+  /^(?:\* +)?(?:commit [\da-f]{7,64}\b|(?=\d*[a-f])(?:[\da-f]{7,12}|[\da-f]{40})(?: |$))/.test(lines[0] ?? '');
 
 /** True for commits, patches, settings, an environment, YAML, XML, CSV, and code or configuration with braces. */
 export function isData(lines: string[]): boolean {

@@ -85,6 +85,8 @@ describe('a form', () => {
       '[x] Mail\n\n[ ] Fax',
     ],
     ['<label><input type="radio" checked> Other: <input value="mine"></label>', '(x) Other: [mine]'],
+    ['Run <input type="radio"> daily <input type="radio" checked> weekly', 'Run\n( ) daily\n(x) weekly'],
+    ['Mail <input type="checkbox" checked> Fax <input type="checkbox">', 'Mail [x]\nFax [ ]'],
     ['<select><option>a<option selected>b<option>c</select>', '[b] (other options: a, c)'],
     [
       '<input aria-label="Port" value="80"><button role="switch" aria-checked="false">Dark</button>',
@@ -160,6 +162,11 @@ describe('a page', () => {
       expect(formatOf(text)).toBe('html');
     },
   );
+
+  it('ends where the next response, or a last word, begins', () => {
+    const printed = '<html><p>One</p></html>\nHTTP/2 404\nage: 1\n\n<html><p>Two</p></html>\nstatus 404\ntook 2 s\n';
+    expect(convert(printed)).toBe('One\n\nHTTP/2 404\nage: 1\n\nTwo\n\nstatus 404\ntook 2 s');
+  });
 
   it.each([
     '<script setup>go()</script>\n<template><p>Hi</p></template>',

@@ -51,3 +51,8 @@ it('keeps commits whole in any format, and under a budget the newest', async () 
   expect(text.slice(0, 800)).toBe(output.slice(0, 800));
   await tools.close();
 });
+
+it('knows commits by their hashes, under an alias too', async () => {
+  const output = repeat(300, (n) => `a${100_000 + n} Bump the parser to 2.${n}\nsrc/part${n}.ts`).join('\n');
+  expect(await reduceTerminal({ command: 'git lg', output })).toBe(output);
+});

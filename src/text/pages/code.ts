@@ -14,6 +14,8 @@ const CODE_NAME =
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush: ?)([\w+#-]+)/;
 
 const [isCode, isPre, isRow, isBreak] = [kind('code tt samp kbd'), kind('pre'), kind('tr'), kind('br')];
+/** A `code` that holds one of these is only a wrapper, or lacks its end tag. */
+const isText = kind('pre table ul ol dl h1 h2 h3 h4');
 const isLineTag = kind('div p li tr pre');
 const isControl: Test = (element) =>
   element.tag === 'button' || element.attributes.role === 'tooltip' || POPUP_CLASS.test(element.look);
@@ -33,7 +35,7 @@ function isCodeBlock(element: Element): boolean {
   if (tag === 'ol') return children[0]?.children[0]?.look === 'de1';
   if (tag === 'table') return isListing(element, within(element, isRow));
   if ((tag === 'div' || tag === 'code') && children.length > 0 && isListing(element, children)) return true;
-  const code = isCode(element) ? !holds(element, isPre) : !blocks && !links && (preformatted || CODE_NAME.test(look));
+  const code = isCode(element) ? !holds(element, isText) : !blocks && !links && (preformatted || CODE_NAME.test(look));
   if (!code || isCell(element) || tag === 'li') return false;
   const keepsLines = preformatted || blocks || LANGUAGE_CLASS.test(look);
   return blocks || holds(element, isBreak) || (keepsLines && rawText(element).trim().includes('\n'));
@@ -79,11 +81,12 @@ function flatten(block: Element): void {
 
 /** Some blocks hold a bar with the name of the file or the language above their code. */
 function takeCaption(block: Element): string {
+  const isSource: Test = (element) => isCode(element) || element.look.includes('cm-content');
+  const hasSource: Test = (element) => isSource(element) || holds(element, isSource);
   const isBar: Test = (bar) => {
-    const { tag, look, next, previous, parent } = bar;
-    if (tag !== 'div' || !next || previous || !bar.words || LINE_CLASS.test(look) || parent?.nodes[0] !== bar)
-      return false;
-    return BAR_CLASS.test(look) || (!holds(bar, isCode) && (isCode(next) || holds(next, isCode)) && !next.next);
+    const { tag, look, next, previous, words } = bar;
+    if (tag !== 'div' || !next || previous || !words || LINE_CLASS.test(look)) return false;
+    return BAR_CLASS.test(look) || (!hasSource(bar) && hasSource(next) && !next.next?.size);
   };
   const [bar] = within(block, isBar);
   const caption = textOf(bar, ' ');

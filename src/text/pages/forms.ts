@@ -1,6 +1,6 @@
 // Writes what a form says: the value of each field, and the state of each box. Hidden fields and passwords stay out.
 import type { Page } from './parse.ts';
-import { around, type Element, isCell, kind, rawText, textOf, within } from './tree.ts';
+import { around, beside, Element, isCell, kind, rawText, textOf, within } from './tree.ts';
 
 const UNREAD_TYPE = /^(?:hidden|password|file|image|submit|reset|button)$/;
 const [isLabel, isOption] = [kind('label'), kind('option')];
@@ -8,7 +8,10 @@ const isField = kind('input select textarea progress meter checkbox radio switch
 
 export function writeFields({ all }: Page): void {
   const labels = new Map(all.filter(isLabel).map((label) => [label.attributes.for, label]));
-  for (const field of all.filter(isField)) {
+  const fields = all.filter(isField);
+  // Bare words name the box before them if some follow the last box, and otherwise the box after them.
+  const namesFollow = new Map(fields.filter(stateOf).map((box) => [box.parent, textOf(beside(box, 1)) !== '']));
+  for (const field of fields) {
     const { id, 'aria-label': name } = field.attributes;
     const label = around(field, isLabel) ?? (id ? labels.get(id) : undefined);
     const state = stateOf(field);
@@ -18,6 +21,7 @@ export function writeFields({ all }: Page): void {
       // Between two labels, a mark would belong to either.
       const apart = label?.size && !own && !around(field, isCell);
       field.replace(apart ? '' : ` ${state} ${own} `);
+      if (!label && !own) field.nodes.splice(namesFollow.get(field.parent) ? 0 : 1, 0, new Element('line-end'));
       if (apart) label.nodes = [`${state} `, ...label.nodes];
       if (apart) label.tag = 'p';
     } else if (field.tag === 'textarea' && rawText(field).trim().includes('\n')) {

@@ -11,13 +11,24 @@ import { parsePage } from './parse.ts';
 import { withoutMarks } from './spacing.ts';
 import { around, kind, textOf } from './tree.ts';
 
+/** Ends a page, where another response follows it, or nothing but words. */
+const PAGE_END = /(?<=<\/html>)(?=\s*HTTP\/|[^<]*$)/i;
+
 /**
- * The page's title and content as Markdown, without the site's furniture. Headers before the page stay as they are.
- * Links are made absolute when `url` is given.
+ * The page's title and content as Markdown, without the site's furniture. Headers before the page, and words after it,
+ * stay as they are. Links are made absolute when `url` is given.
  */
 export function htmlToMarkdown(text: string, url: string | undefined): string {
-  const start = Math.max(0, pageStart(text));
-  const page = parsePage(withoutMarks(text.slice(start)));
+  const parts = text.split(PAGE_END).flatMap((part, at) => {
+    const start = pageStart(part);
+    if (start < 0 && at > 0) return part.trim();
+    return [part.slice(0, Math.max(0, start)).trim(), ...convert(part.slice(Math.max(0, start)), url)];
+  });
+  return parts.filter(Boolean).join('\n\n');
+}
+
+function convert(html: string, url: string | undefined): string[] {
+  const page = parsePage(withoutMarks(html));
   const titles = page.all.filter((element) => element.tag === 'title' && !around(element, kind('svg')));
   const title = textOf(titles[0]);
   for (const element of titles) element.remove();
@@ -33,10 +44,9 @@ export function htmlToMarkdown(text: string, url: string | undefined): string {
   ]) {
     step(page);
   }
-  resolveLinks(page, url, text.length);
+  resolveLinks(page, url, html.length);
 
   const markdown = toMarkdown(page.root);
   const titled = !title || /^#{1,2} (.*)/m.exec(markdown)?.[1]?.includes(title);
-  const parts = [text.slice(0, start).trim(), titled ? '' : `# ${title}`, redirectIn(page, url), markdown];
-  return parts.filter(Boolean).join('\n\n');
+  return [titled ? '' : `# ${title}`, redirectIn(page, url), markdown];
 }

@@ -34,6 +34,7 @@ const WRITERS = new Map(
     'i em': inLine('*'),
     q: inLine('"'),
     br: () => '\n',
+    'line-end': () => LINE,
     hr: () => paragraph('---'),
     rt: (content, { previous }) => (previous?.tag === 'rp' ? content : wrap(content, '(', ')')),
     'button label option': (content) => ` ${content} `,
