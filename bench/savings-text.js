@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { table } from '../dist/cli/terminal.js';
+import { foldRepeats } from '../dist/text/logs/repeats.js';
 import { countTokens } from '../dist/text/tokens.js';
 
 const THIS_BUILD = fileURLToPath(new URL('..', import.meta.url));
@@ -43,6 +44,14 @@ function figuresOf(results) {
   return [tokens, `${saved.toFixed(1)}%`, `${lines - sum((result) => result.lost.length)} of ${lines}`];
 }
 
+/** A log as a hook passes it on, with only its repeats said once. */
+function measureUnasked(folder, { id, interest }) {
+  const text = readFileSync(join(folder, id), 'utf8');
+  const output = foldRepeats(text);
+  const lost = interest.filter((line) => !output.includes(line));
+  return { tokens: countTokens(text), left: countTokens(output), lines: interest.length, lost };
+}
+
 /** `before` is the folder of another build to compare with. `cases` gives each text a row, and names the lines lost. */
 export async function printTextSavings(folder, { before, cases }) {
   const entries = JSON.parse(readFileSync(join(folder, 'texts.json'), 'utf8'));
@@ -52,6 +61,8 @@ export async function printTextSavings(folder, { before, cases }) {
     const among = (results) => results.filter(({ id }) => id.startsWith(name));
     return [name, among(now).length, ...figuresOf(among(now)), ...(then ? figuresOf(among(then)).slice(1) : [])];
   });
+  const unasked = entries.filter(({ command }) => command).map((entry) => measureUnasked(folder, entry));
+  rows.push(['logs, unasked', unasked.length, ...figuresOf(unasked), ...(then ? ['', ''] : [])]);
   const head = ['', 'cases', 'tokens', 'saved', 'lines kept', ...(then ? ['saved before', 'kept before'] : [])];
   console.log(table([head, ...rows]).join('\n'));
   if (cases) for (const { id, lost } of now) for (const line of lost) console.log(`${id} lost: ${line.trim()}`);

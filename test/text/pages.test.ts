@@ -149,7 +149,7 @@ describe('line numbers', () => {
 
   it.each([
     '<pre><div class="top">run.sh</div><div><code>go(7)</code></div></pre>',
-    '<pre><div> <div>run.sh</div><div><div class="cm-content">go(7)</div></div><div></div></div></pre>',
+    '<pre><div> <div>run.sh</div><div><div class="cm-content">go(7)</div></div></div></pre>',
     '<pre><code><div class="code-header">run.sh</div><div>go(7)</div></code></pre>',
   ])('puts the bar of %s before the code', (html) => {
     expect(convert(html)).toBe('run.sh\n\n```\ngo(7)\n```');

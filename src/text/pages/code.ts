@@ -90,7 +90,8 @@ function takeCaption(block: Element): string {
   };
   const [bar] = within(block, isBar);
   const caption = textOf(bar, ' ');
-  bar?.remove();
+  // It stays a line, so that the white space beside it is not taken for code.
+  bar?.replace('', 'div');
   return caption;
 }
 
