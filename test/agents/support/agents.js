@@ -59,6 +59,21 @@ const STARTS = {
     args: ['-p', 'go', '-m', 'scripted', '--yolo'],
     env: { GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
   }),
+  copilot: (url, { resume }) => ({
+    args: [
+      ...['--allow-tool=shell', '--allow-tool=forge', '--allow-all-urls', ...(resume ? ['--continue'] : [])],
+      '--additional-mcp-config',
+      JSON.stringify({ mcpServers: { forge: { command: FORGE[0], args: FORGE.slice(1), tools: ['*'] } } }),
+      ...['-p', 'go'],
+    ],
+    env: {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_MODEL: 'scripted',
+      COPILOT_PROVIDER_TYPE: 'anthropic',
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_API_KEY: 'dummy',
+    },
+  }),
   pi: (url, { resume }) => ({
     args: ['--provider', 'scripted', '--model', 'scripted', ...(resume ? ['--continue'] : []), '-p', 'go'],
     env: {

@@ -12,6 +12,7 @@ const PINNED = {
   '@openai/codex': '0.177.3',
   '@google/gemini-cli': '0.72.0',
   '@earendil-works/pi-coding-agent': '1.11.0',
+  '@github/copilot': '1.0.102',
 };
 const FOLDER = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'prunewire-ci', 'agents');
 export const AGENTS_BIN = join(FOLDER, 'node_modules', '.bin');
