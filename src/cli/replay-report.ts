@@ -109,6 +109,7 @@ export const describeReport = (report: Report, rulesFolder: string): string[] =>
   ...savingsTable('Host', report.hosts),
   ...untouchedTable(report),
   ...savingsTable('Costliest with no rule', report.noRule),
+  ...(report.noRule.length > 0 ? ['To draft a rule for an MCP tool: prunewire rules learn --tool NAME'] : []),
   ...remainderTable(report),
   ...notesOn(report),
   ...usedLaterOf(report, rulesFolder),

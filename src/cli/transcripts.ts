@@ -2,8 +2,7 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '../client-setup/environment.ts';
 import { UsageError } from '../http/errors.ts';
-import type { Watcher } from '../replay/replay.ts';
-import { findTranscripts, type Transcript, usualFolders } from '../replay/transcripts.ts';
+import { findTranscripts, type Transcript, usualFolders, type Watcher } from '../replay/transcripts.ts';
 import { placeOf } from './agents.ts';
 import { printable, warn } from './terminal.ts';
 

@@ -7,7 +7,7 @@ import { Recall } from './recall.ts';
 import { rehearse, type Stage } from './rehearsal.ts';
 import { Ledger, type Report } from './report.ts';
 import type { Result } from './steps.ts';
-import { linesOf, type Transcript } from './transcripts.ts';
+import { forEachLine, type Transcript, type Watcher } from './transcripts.ts';
 
 /** Remembers the latest texts that it was given, by a hash: at least this many, and at most twice as many. */
 const REMEMBERED = 250_000;
@@ -23,12 +23,6 @@ class Seen {
     if (this.#latest.add(key).size >= REMEMBERED) [this.#earlier, this.#latest] = [this.#latest, new Set()];
     return false;
   }
-}
-
-export interface Watcher {
-  /** So many more bytes have been read. */
-  advanced(bytes: number): void;
-  unreadable(error: Error): void;
 }
 
 interface Run {
@@ -84,16 +78,13 @@ class Conversation {
   }
 }
 
-async function replayFile(file: string, run: Run, { advanced }: Watcher): Promise<void> {
+function replayFile(file: string, run: Run, watcher: Watcher): Promise<void> {
   const { ledger } = run;
   const conversation = new Conversation(run);
   let agent: string | undefined;
-  let number = 0;
-  for await (const line of linesOf(file)) {
-    number++;
-    advanced(line.bytes);
+  return forEachLine(file, watcher, async (line, number) => {
     if (line.kind === 'damaged') ledger.damagedLines++;
-    if (line.kind !== 'steps') continue;
+    if (line.kind !== 'steps') return;
     if (!agent) ledger.conversations[line.agent] = (ledger.conversations[line.agent] ?? 0) + 1;
     agent = line.agent;
     for (const step of line.steps) {
@@ -101,17 +92,11 @@ async function replayFile(file: string, run: Run, { advanced }: Watcher): Promis
       else if (step.kind === 'told') conversation.told(step.text);
       else await conversation.wrote(step.text, { file, line: number });
     }
-  }
+  });
 }
 
 export async function replay(transcripts: Transcript[], stage: Stage, watcher: Watcher): Promise<Report> {
   const run = { stage, ledger: new Ledger(), counted: new Seen() };
-  for (const { file } of transcripts) {
-    await replayFile(file, run, watcher).catch((error) => {
-      // An agent deletes its old transcripts as it starts.
-      if (!error.syscall) throw error;
-      watcher.unreadable(error);
-    });
-  }
+  for (const { file } of transcripts) await replayFile(file, run, watcher);
   return run.ledger.report();
 }

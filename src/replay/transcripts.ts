@@ -53,7 +53,7 @@ export type Line = { bytes: number } & (
   | { kind: 'damaged' }
 );
 
-export async function* linesOf(file: string): AsyncGenerator<Line> {
+async function* linesOf(file: string): AsyncGenerator<Line> {
   const readers = FORMATS.map(({ title, readerOf }) => ({ agent: title, read: readerOf(file) }));
   const lineOf = (text: string, bytes: number): Line => {
     if (text.trim() === '') return { kind: 'other', bytes };
@@ -72,5 +72,29 @@ export async function* linesOf(file: string): AsyncGenerator<Line> {
     yield line.kind === 'line'
       ? lineOf(line.bytes.toString(), line.bytes.length)
       : { kind: 'damaged', bytes: MAX_LINE_BYTES };
+  }
+}
+
+export interface Watcher {
+  /** So many more bytes have been read. */
+  advanced(bytes: number): void;
+  unreadable(error: Error): void;
+}
+
+/** A file that cannot be read is passed over: an agent deletes its old transcripts as it starts. */
+export async function forEachLine(
+  file: string,
+  watcher: Watcher,
+  take: (line: Line, number: number) => Promise<void>,
+): Promise<void> {
+  let number = 0;
+  try {
+    for await (const line of linesOf(file)) {
+      watcher.advanced(line.bytes);
+      await take(line, ++number);
+    }
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    watcher.unreadable(error as Error);
   }
 }

@@ -8,7 +8,7 @@ import type { PackFile } from '../../rules/files.ts';
 import { entriesFor } from '../../rules/hosts.ts';
 import { withRules } from '../../rules/learn/add-rules.ts';
 import { draftRules, emptyPack, packNameFor, type SampledEndpoint } from '../../rules/learn/draft.ts';
-import { type Sample, samplesIn } from '../../rules/learn/samples.ts';
+import { type Sample, samplesIn, type ToolSample } from '../../rules/learn/samples.ts';
 import { parsePackFile } from '../../rules/pack-file.ts';
 import { cutsAnything } from '../../rules/rule.ts';
 import { RuleSet } from '../../rules/rule-set.ts';
@@ -17,12 +17,22 @@ import type { Invocation } from '../define.ts';
 import { readInput, typedTarget } from '../input.ts';
 import { loadRulesAloud, printable, warn } from '../terminal.ts';
 import { endpointsOf, savesLess } from './learn-endpoints.ts';
+import { mayBeTranscripts, toolSamples } from './learn-tool.ts';
 
 interface Flags {
   url?: string;
+  tool?: string;
   name?: string;
   out?: string;
   save?: boolean;
+}
+
+/** What a pack is drafted for: a host, or an MCP server. */
+interface Subject {
+  /** For a new pack. */
+  name: string;
+  target?: Target;
+  samples: (Sample | ToolSample)[];
 }
 
 /** A HAR holds a page's pictures and scripts too. */
@@ -41,15 +51,36 @@ function ofOneHost(samples: Sample[], named: string | undefined): Sample[] {
   return samples.filter(({ target }) => target.authority === host);
 }
 
-const covers = ({ definition: { hosts } }: PackFile, target: Target): boolean =>
-  entriesFor(target).some((entry) => hosts.includes(entry));
+async function subjectOf(invocation: Invocation<Flags>, rules: RuleSet): Promise<Subject> {
+  const { flags, args } = invocation;
+  if (flags.tool || (!flags.url && args.length > 0 && args.every(mayBeTranscripts))) {
+    const { server, samples } = await toolSamples(invocation, rules);
+    return { name: server.replace(/[^\w.-]/g, '-') || 'tools', samples };
+  }
+  const named = flags.url ? typedTarget(flags.url) : undefined;
+  const found: Sample[][] = [];
+  for (const file of args.length > 0 ? args : ['-']) {
+    found.push(samplesIn(file === '-' ? 'the input' : file, await readInput(file, MAX_FILE_BYTES), named));
+  }
+  const samples = ofOneHost(found.flat(), named?.authority);
+  const { target } = samples[0] as Sample;
+  return { name: packNameFor(target.host), target, samples };
+}
+
+const covers = ({ definition: { hosts } }: PackFile, target: Target | undefined): boolean =>
+  target !== undefined && entriesFor(target).some((entry) => hosts.includes(entry));
 
 const parse = (file: string, text: string, earlier: PackFile[]): PackFile | undefined =>
   parsePackFile({ file, layer: 'user', bytes: Buffer.from(text) }, earlier);
 
 /** The file that the rules go into, or none for stdout, and the name of its pack if it is new. */
-function destinationOf(files: PackFile[], target: Target, flags: Flags, folder: string): [string | undefined, string] {
-  let name = flags.name ?? packNameFor(target.host);
+function destinationOf(
+  files: PackFile[],
+  subject: Subject,
+  flags: Flags,
+  folder: string,
+): [string | undefined, string] {
+  let name = flags.name ?? subject.name;
   if (!/^[\w.-]+$/.test(name)) throw new UsageError('--name: use only letters, digits, dots, dashes and underscores');
   // Under a built-in pack's name, the draft would bring all of that pack's rules to the host.
   if (!flags.name && files.some(({ layer, definition }) => layer === 'built-in' && definition.name === name)) {
@@ -58,7 +89,7 @@ function destinationOf(files: PackFile[], target: Target, flags: Flags, folder: 
   if (flags.out || !flags.save) return [flags.out, name];
   const own = files.filter(({ layer }) => layer === 'user');
   const existing =
-    own.findLast((each) => covers(each, target) && (!flags.name || each.definition.name === name)) ??
+    own.findLast((each) => covers(each, subject.target) && (!flags.name || each.definition.name === name)) ??
     own.findLast(({ definition }) => definition.name === name);
   return [existing?.file ?? join(folder, `${name}.yaml`), name];
 }
@@ -72,11 +103,10 @@ function whyLeft({ lean }: SampledEndpoint, files: PackFile[]): string | undefin
 }
 
 /** The text of a pack with rules for the samples added. An endpoint gets none unless they save as much as it does now. */
-function learnInto(file: string, text: string, earlier: PackFile[], samples: Sample[]): string {
-  const { target } = samples[0] as Sample;
+function learnInto(file: string, text: string, earlier: PackFile[], { target, samples }: Subject): string {
   const existing = parse(file, text, earlier) as PackFile;
   const { name, credential } = existing.definition;
-  const host = covers(existing, target) ? undefined : target.authority;
+  const host = covers(existing, target) ? undefined : target?.authority;
   if (host && credential) {
     throw new UsageError(`${file} has a credential, which would then be sent to ${host} too. Use --name or --out.`);
   }
@@ -107,18 +137,14 @@ function learnInto(file: string, text: string, earlier: PackFile[], samples: Sam
   }
 }
 
-export async function learn({ settings, home, flags, args }: Invocation<Flags>): Promise<undefined> {
+export async function learn(invocation: Invocation<Flags>): Promise<undefined> {
+  const { settings, home, flags } = invocation;
   const folders = ruleFoldersOf(home, settings.rules);
-  const { files } = await loadRulesAloud(folders);
-  const named = flags.url ? typedTarget(flags.url) : undefined;
-  const found: Sample[][] = [];
-  for (const file of args.length > 0 ? args : ['-']) {
-    found.push(samplesIn(file === '-' ? 'the input' : file, await readInput(file, MAX_FILE_BYTES), named));
-  }
-  const samples = ofOneHost(found.flat(), named?.authority);
-  const { target } = samples[0] as Sample;
+  const rules = await loadRulesAloud(folders);
+  const { files } = rules;
+  const subject = await subjectOf(invocation, rules);
 
-  const [file, name] = destinationOf(files, target, flags, folders.user);
+  const [file, name] = destinationOf(files, subject, flags, folders.user);
   // A rule can build only on the files that will be read before its own.
   const own = files.findIndex((each) => file !== undefined && resolve(each.file) === resolve(file));
   const isLater = ({ layer, file: other }: PackFile): boolean =>
@@ -126,8 +152,8 @@ export async function learn({ settings, home, flags, args }: Invocation<Flags>):
   const earlier = own >= 0 ? files.slice(0, own) : files.filter((each) => !isLater(each));
   const before = file && existsSync(file) ? readFileSync(file, 'utf8') : '';
   const isPack = file && parse(file, before, earlier);
-  const start = isPack ? before : `${before && `${before.trimEnd()}\n`}${emptyPack(name, target.authority)}`;
-  const draft = learnInto(file ?? 'the draft', start, earlier, samples);
+  const start = isPack ? before : `${before && `${before.trimEnd()}\n`}${emptyPack(name, subject.target?.authority)}`;
+  const draft = learnInto(file ?? 'the draft', start, earlier, subject);
 
   if (!file) return void process.stdout.write(draft);
   if (draft === before) return void warn(`there is nothing to add to ${file}.`);

@@ -1,5 +1,5 @@
 // The flags and the help of `rules` and its subcommands.
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { define } from '../define.ts';
 
 export function defineRules(program: Command): void {
@@ -46,16 +46,22 @@ export function defineRules(program: Command): void {
   define(
     rules
       .command('learn')
-      .description('Write a draft pack from sample responses or a HAR file')
+      .description('Write a draft pack from sample responses, a HAR file, or saved conversations')
       .argument('[FILE...]', 'By default, stdin')
       .option('--url <URL>', 'Where the samples came from; for a HAR, the host to learn')
-      .option('--name <NAME>', "The pack's name (default: from the host)")
+      .addOption(
+        new Option('--tool <NAME>', 'The MCP tool to learn, from the transcripts given or else your own').conflicts(
+          'url',
+        ),
+      )
+      .option('--name <NAME>', "The pack's name (default: from the host or the server)")
       .option('--save', 'Put the draft in your rules folder, instead of printing it')
       .option('-o, --out <FILE>', 'Write the draft to a file'),
     ['rules'],
     [
       'prunewire rules learn --url https://api.acme.test/v1/orders orders.json --save',
       'prunewire rules learn traffic.har',
+      'prunewire rules learn --tool list_orders',
     ],
     async () => (await import('../commands/learn.ts')).learn,
   );

@@ -4,12 +4,13 @@ import { segmentsOf } from '../route.ts';
 import type { Additions } from './add-rules.ts';
 import { type Cost, costsOf, leftBy } from './costs.ts';
 import { type Outline, outlineOf, skeletonOf } from './outline.ts';
-import type { Sample } from './samples.ts';
+import type { Sample, ToolSample } from './samples.ts';
 
-/** The samples of one route, and the rules that act on them without the draft. */
+/** The samples of one route or tool, and the rules that act on them without the draft. */
 export interface SampledEndpoint {
+  /** Or the tool's name. */
   route: string;
-  samples: Sample[];
+  samples: (Sample | ToolSample)[];
   safe: Rule | undefined;
   lean: Rule | undefined;
 }
@@ -85,14 +86,17 @@ function safeRule(endpoints: Surveyed[], newId: (wanted: string) => string): str
   ];
 }
 
-function leanRule({ route, lean, costs }: Surveyed, newId: (wanted: string) => string): string[] {
+const isTool = ({ samples }: SampledEndpoint): boolean => samples.some((sample) => 'tool' in sample);
+
+function leanRule(endpoint: Surveyed, newId: (wanted: string) => string): string[] {
+  const { route, lean, costs } = endpoint;
   const noun = segmentsOf(route).findLast((segment) => /^[a-z][\w.-]*$/i.test(segment)) ?? 'root';
   return [
     '',
     '# Level lean. Take the # from each field that your agent does not need. Any field that is not listed stays.',
     `- id: ${scalar(newId(route.endsWith('/:id') ? `${noun}-item` : noun))}`,
     '  level: lean',
-    `  match: { path: ${JSON.stringify(route)} }`,
+    `  match: { ${isTool(endpoint) ? 'tool' : 'path'}: ${json(route)} }`,
     ...(lean ? [`  extends: ${scalar(lean.name)} # it knows these responses, and what it cuts is not listed`] : []),
     ...dropLines(costs, tokensOf(costs)),
   ];
@@ -107,7 +111,9 @@ function example({ route, samples: [sample], outline, costs }: Surveyed): string
   return [
     '',
     '# The fields of the samples, with none of their values. Check it with: prunewire rules test',
-    `- url: ${scalar(sample?.target.origin + route.replaceAll(':id', '1'))}`,
+    sample && 'target' in sample
+      ? `- url: ${scalar(sample.target.origin + route.replaceAll(':id', '1'))}`
+      : `- tool: ${scalar(route)}`,
     `  body: ${json(skeletonOf(outline))}`,
     '  lean:',
     `    keeps: [${paths(identifying.length > 0 ? identifying : needed.slice(-1))}]`,
@@ -132,18 +138,17 @@ export function draftRules(sampled: SampledEndpoint[], options: DraftOptions): A
     .map((endpoint) => survey(endpoint, options))
     .filter(({ costs }) => costs.some(({ noise }) => !noise))
     .sort((a, b) => tokensOf(b.costs) - tokensOf(a.costs));
-  const unruled = endpoints.filter(({ safe, lean }) => !safe && !lean);
+  const unruled = endpoints.filter((each) => !each.safe && !each.lean && !isTool(each));
   const rules = [...safeRule(unruled, newId), ...endpoints.flatMap((endpoint) => leanRule(endpoint, newId))];
   return { rules: rules.slice(1), examples: endpoints.flatMap(example).slice(1) };
 }
 
 export const packNameFor = (host: string): string => (isIP(host) ? 'local' : (host.split('.').at(-2) ?? host));
 
-/** A pack with no rules yet. */
-export function emptyPack(name: string, host: string): string {
-  return `# A draft. Fields are listed costliest first. Try it with: prunewire rules explain URL FILE
+/** A pack with no rules yet. One for a tool has no host. */
+export function emptyPack(name: string, host: string | undefined): string {
+  return `# A draft. Fields are listed costliest first. Try it with: prunewire ${host ? 'rules explain URL FILE' : 'replay'}
 version: 1
 name: ${scalar(name)}
-hosts: [${JSON.stringify(host)}]
-`;
+${host ? `hosts: [${JSON.stringify(host)}]\n` : ''}`;
 }

@@ -12,6 +12,11 @@ export interface Sample {
   body: Buffer;
 }
 
+/** A recorded result of an MCP tool. */
+export interface ToolSample extends Pick<Sample, 'body'> {
+  tool: string;
+}
+
 // http://www.softwareishard.com/blog/har-12-spec/
 const entrySchema = z.object({
   request: z.object({ method: z.literal('GET'), url: z.string().regex(/^https?:/i) }),
