@@ -13,7 +13,7 @@ const sum = (texts) => texts.reduce((total, text) => total + countTokens(text), 
 const namesIn = (list) => list.map(({ name }) => name).sort();
 
 describe('beside the hook', () => {
-  const env = { PRUNEWIRE_HANDLE_KEY: 'a key that the hook and replay share, for equal handles' };
+  const env = { PRUNEWIRE_HANDLE_KEY: 'a-key-that-the-hook-and-replay-share' };
 
   async function throughHook(events) {
     const home = folderWith();

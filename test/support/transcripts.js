@@ -4,7 +4,7 @@ import { folderWith, prunewire } from './cli.js';
 
 export const jsonl = (...entries) =>
   entries
-    .flat(3)
+    .flat(Number.POSITIVE_INFINITY)
     .map((entry) => `${JSON.stringify(entry)}\n`)
     .join('');
 export const block = (text) => ({ type: 'text', text });
