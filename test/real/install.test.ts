@@ -77,6 +77,8 @@ describe('on a fresh clone, a new user can follow', () => {
         PATH,
         npm_config_prefix: prefix,
         CLAUDE_CONFIG_DIR: folderWith(),
+        CODEX_HOME: folderWith(),
+        PI_CODING_AGENT_SESSION_DIR: folderWith(),
         PRUNEWIRE_HOME: folderWith(),
       },
     };
