@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { UsageError } from '../http/errors.ts';
 import { parseTarget, type Target } from '../http/target.ts';
+import type { RuleSet } from '../rules/rule-set.ts';
 
 /** A file, or stdin for `-`. */
 export const openInput = (file: string): AsyncIterable<Buffer> =>
@@ -19,3 +20,11 @@ export async function readInput(file: string, limit: number): Promise<Buffer> {
 
 /** A URL as people type it, where https goes without saying. */
 export const typedTarget = (url: string): Target => parseTarget(/^\w+:\/\//.test(url) ? url : `https://${url}`);
+
+/** The pack that `--api` names. It stands for the client that printed the document, whose name would name the API. */
+export function typedApi({ packs }: RuleSet, typed: string | undefined): string | undefined {
+  if (typed === undefined) return undefined;
+  const pack = packs.find(({ name }) => name.toLowerCase() === typed.toLowerCase());
+  if (!pack) throw new UsageError(`--api: there is no pack called ${typed}. "prunewire rules list" names them all.`);
+  return pack.name;
+}

@@ -26,6 +26,13 @@ describe.concurrent('prune', () => {
     expect(JSON.parse(stdout).items[0]).toEqual({ id: 1, note: 'note 1' });
   });
 
+  it('tries the shapes of an API that is named, and only then', async () => {
+    const input = JSON.stringify({ url: 'https://api.github.com/repos/o/r/issues/1', node_id: 'n'.repeat(99) });
+    expect((await prune([], input)).stdout).toBe(input);
+    expect((await prune(['--api', 'GitHub'], input)).stdout).not.toContain('node_id');
+    expect(await prune(['--api', 'hub'], input)).toMatchObject({ code: 2, stderr: expect.stringContaining('no pack') });
+  });
+
   it('knows a document by its shape', async () => {
     const pod = {
       apiVersion: 'v1',

@@ -7,11 +7,12 @@ import { Pruner } from '../../engine/pruner.ts';
 import { explainReason, isFailure } from '../../engine/reasons.ts';
 import { tokenBudget } from '../../text/budget.ts';
 import { flagLevel, type Invocation } from '../define.ts';
-import { openInput, typedTarget } from '../input.ts';
+import { openInput, typedApi, typedTarget } from '../input.ts';
 import { loadRulesAloud, warn } from '../terminal.ts';
 
 interface Flags {
   url?: string;
+  api?: string;
   method?: string;
   level?: string;
   fields?: string;
@@ -36,7 +37,11 @@ async function readOrPass(input: AsyncIterable<Buffer>, limit: number): Promise<
 
 export async function prune({ settings, home, flags, args: [file = '-'] }: Invocation<Flags>): Promise<number> {
   const rules = await loadRulesAloud(ruleFoldersOf(home, settings.rules));
-  const source = { target: flags.url ? typedTarget(flags.url) : undefined, method: flags.method?.toUpperCase() };
+  const source = {
+    target: flags.url ? typedTarget(flags.url) : undefined,
+    method: flags.method?.toUpperCase(),
+    client: typedApi(rules, flags.api),
+  };
   const reader: Reader = {
     kind: 'caller',
     level: flagLevel({ settings, flags }, 'lean'),
