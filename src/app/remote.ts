@@ -1,12 +1,29 @@
 // The way to the server of `mcp wrap URL`. No message here quotes a header's value, or more of the URL than its host.
+
+import { isIP } from 'node:net';
 import type { Environment } from '../client-setup/environment.ts';
 import { UsageError } from '../http/errors.ts';
-import type { RemoteServer } from '../mcp/remote/endpoint.ts';
-import { requestsTo } from '../mcp/remote/requests.ts';
+import { requestsTo, type SendRequest } from '../mcp/remote/requests.ts';
+import { targetOf } from '../tools/urls.ts';
+import { type Network, SYSTEM } from '../upstream/dialler.ts';
+import { type Reach, refusalOf } from '../upstream/guard.ts';
 import type { Context } from './home.ts';
 import { beforeConnecting } from './sidecar.ts';
 import { openUpstream } from './upstream.ts';
 import { VERSION } from './version.ts';
+
+export interface RemoteWay {
+  url: URL;
+  network: Network;
+  /** The user has given an `Authorization` header. */
+  hasAuthorization: boolean;
+  send: SendRequest;
+  /** Where the server may send us, once it has answered: only a private one may name private addresses. */
+  reach(): Reach;
+  close(): Promise<void>;
+}
+
+export const USER_AGENT = `prunewire/${VERSION}`;
 
 const HEADER = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:(.*)$/s;
 /** A name in braces, or a whole word in capitals: a `$` inside a token is not a variable. */
@@ -27,25 +44,48 @@ function parseHeader(typed: string, where: string, env: Environment): [string, s
   return [name.toLowerCase(), value.trim()];
 }
 
+export function parseServerUrl(typed: string): URL {
+  const url = URL.parse(typed);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new UsageError('The URL is not valid. Write it as in https://mcp.acme.test/mcp.');
+  }
+  if (url.username || url.password) {
+    throw new UsageError("The URL has a user name in it. Give credentials with --header 'Authorization: …' instead.");
+  }
+  return url;
+}
+
 /** `typedHeaders` are the flags', which win over those in PRUNEWIRE_HEADERS. */
 export function openRemote(
   { settings, env }: Context,
   typedUrl: string,
   typedHeaders: string[],
-): RemoteServer & { close(): Promise<void> } {
-  if (!URL.canParse(typedUrl)) throw new UsageError('The URL is not valid. Write it as in https://mcp.acme.test/mcp.');
-  const url = new URL(typedUrl);
-  if (url.username || url.password) {
-    throw new UsageError("The URL has a user name in it. Give credentials with --header 'Authorization: …' instead.");
-  }
+  network = SYSTEM,
+): RemoteWay {
+  const url = parseServerUrl(typedUrl);
   const inherited = (env.PRUNEWIRE_HEADERS ?? '').split('\n').filter((line) => line.trim() !== '');
   const headers = Object.fromEntries([
-    ['user-agent', `prunewire/${VERSION}`],
+    ['user-agent', USER_AGENT],
     ...inherited.map((line) => parseHeader(line, 'PRUNEWIRE_HEADERS', env)),
     ...typedHeaders.map((line) => parseHeader(line, '--header', env)),
   ]);
+  const { host } = targetOf(url);
+  // Every address that we have had for it. A look-up made afterwards could be given a private one on purpose.
+  const addresses = new Set(isIP(host) ? [host] : []);
+  const resolve = async (name: string): Promise<string[]> => {
+    const found = await network.resolve(name);
+    if (name === host) for (const address of found) addresses.add(address);
+    return found;
+  };
   beforeConnecting();
   // The user typed this URL, and no model chose it, so it may be a private one.
-  const upstream = openUpstream(settings, env, { reach: 'local' });
-  return { host: url.host, send: requestsTo(upstream, url, headers), close: () => upstream.close() };
+  const upstream = openUpstream(settings, env, { reach: 'local', network: { ...network, resolve } });
+  return {
+    url,
+    network,
+    hasAuthorization: 'authorization' in headers,
+    send: requestsTo(upstream, url, headers),
+    reach: () => (addresses.size > 0 && [...addresses].every((one) => refusalOf(one, 'public')) ? 'local' : 'public'),
+    close: () => upstream.close(),
+  };
 }

@@ -10,7 +10,7 @@ import type { Environment } from '../client-setup/environment.ts';
 /** `run` sets it to an agent's name, so that a hook which `setup` installed leaves that run to `run`'s own, or to none. */
 export const INSTALLED_HOOK_OFF = 'PRUNEWIRE_INSTALLED_HOOK_OFF';
 
-const SCRIPT = fileURLToPath(new URL('../../bin/prunewire.js', import.meta.url));
+export const SCRIPT = fileURLToPath(new URL('../../bin/prunewire.js', import.meta.url));
 
 export const placeOf = (env: Environment, args: string[] = []): Place => ({
   env,

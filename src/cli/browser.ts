@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
+import spawn from 'cross-spawn';
+import type { Environment } from '../client-setup/environment.ts';
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
 
@@ -18,4 +19,25 @@ export function openInBrowser(link: string): void {
   const opener = spawn(OPENERS[process.platform] ?? 'xdg-open', [file], { stdio: 'ignore', detached: true });
   // Where there is no browser, the printed link is enough.
   opener.on('error', () => {}).unref();
+}
+
+/** `BROWSER` is a program, or a list of commands of which we take the first. No shell reads it, or the URL. */
+function browserCommand(browser: string | undefined): string[] {
+  // Explorer takes a URL with a query for a path.
+  if (!browser && process.platform === 'win32') return ['rundll32', 'url.dll,FileProtocolHandler'];
+  if (!browser) return [OPENERS[process.platform] ?? 'xdg-open'];
+  if (existsSync(browser)) return [browser];
+  const words = browser.split(delimiter)[0]?.match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  return words.map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
+}
+
+/** Opens an http or https URL, which takes the place of `%s` in `BROWSER`, or else comes last. */
+export function openUrl(url: string, env: Environment, failed: () => void): void {
+  const [program = '', ...given] = browserCommand(env.BROWSER?.trim());
+  const args = given.some((word) => word.includes('%s'))
+    ? given.map((word) => word.split('%s').join(url))
+    : [...given, url];
+  const browser = spawn(program, args, { env, stdio: 'ignore', detached: true });
+  browser.on('error', failed).on('exit', (code) => code && failed());
+  browser.unref();
 }

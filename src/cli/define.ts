@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Context } from '../app/home.ts';
 import { flagOf, type Group, SETTING_ENTRIES, type SettingName, type Settings } from '../app/settings.ts';
@@ -41,6 +42,32 @@ export const HOOK_SETTINGS: (Group | SettingName)[] = [
   'maxWriteCheck',
   'workTimeout',
 ];
+
+/**
+ * Our flags for these settings, written out for another process of ours, which reads the variables and the settings
+ * file itself. `others` has the argument of each flag that is not a setting.
+ */
+export function flagsOf(
+  flags: object,
+  settings: (Group | SettingName)[],
+  others: Record<string, string> = {},
+): string[] {
+  const wanted = SETTING_ENTRIES.filter(([name, { group }]) => settings.includes(name) || settings.includes(group));
+  const all = {
+    ...Object.fromEntries(wanted.map(([name, { argument }]) => [name, argument])),
+    config: 'FILE',
+    ...others,
+  };
+  return Object.entries(all).flatMap(([name, argument]) =>
+    [(flags as Record<string, unknown>)[name] ?? []]
+      .flat()
+      .map(String)
+      .map((value) => {
+        const whole = ['FILE', 'DIR'].includes(argument) ? resolve(value) : value;
+        return argument ? `--${flagOf(name)}=${whole}` : `--${flagOf(name)}`;
+      }),
+  );
+}
 
 /** Returns the exit code, if it is not 0. */
 type Action = (invocation: Invocation<never>) => Promise<number | undefined>;

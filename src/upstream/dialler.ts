@@ -16,7 +16,7 @@ export interface Network {
   connect(addresses: string[], port: number): Socket;
 }
 
-const SYSTEM: Network = {
+export const SYSTEM: Network = {
   resolve: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),
   connect: (addresses, port) =>
     net.connect({

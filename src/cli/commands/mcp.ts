@@ -60,12 +60,22 @@ async function wrappedBy(invocation: WrapInvocation): Promise<Wrapped> {
     return { open: (wrapper) => startChild(args, wrapper) };
   }
   if (args.length > 1) throw new UsageError('Only flags of `mcp wrap` may follow the URL. Put a header in quotes.');
-  const [{ openRemote }, { Remote }] = await Promise.all([
+  const [{ openRemote }, { authorized }, { signInApart }, { Remote }] = await Promise.all([
     import('../../app/remote.ts'),
+    import('../../app/sign-in.ts'),
+    import('../sign-in-process.ts'),
     import('../../mcp/remote/remote.ts'),
   ]);
-  const server = openRemote(invocation, url, flags.header ?? []);
-  return { open: (wrapper) => new Remote(server, wrapper), close: server.close };
+  const leaving = new AbortController();
+  const way = openRemote(invocation, url, flags.header ?? []);
+  const server = authorized(invocation, way, (asked) => signInApart(invocation, asked, leaving.signal));
+  return {
+    open: (wrapper) => new Remote(server, wrapper),
+    close() {
+      leaving.abort();
+      return server.close();
+    },
+  };
 }
 
 export async function wrap(invocation: WrapInvocation): Promise<number> {

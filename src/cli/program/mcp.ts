@@ -1,11 +1,12 @@
-// The flags and the help of `mcp` and `mcp wrap`.
-import type { Command } from 'commander';
+// The flags and the help of `mcp` and the commands under it.
+import { type Command, Option } from 'commander';
 import { define } from '../define.ts';
 
 export function defineMcp(program: Command): void {
   const mcp = program
     .command('mcp')
     .description('Serve the tools to an MCP client over stdio')
+    .summary('Serve the tools over stdio; also mcp wrap, mcp login and mcp logout')
     .option('--level <LEVEL>', "The tools' default: off, safe, lean or dense (default: dense)")
     .enablePositionalOptions();
   define(
@@ -37,8 +38,29 @@ export function defineMcp(program: Command): void {
     ['rules', 'upstream', 'originals', 'log', 'workTimeout'],
     [
       'prunewire mcp wrap -- github-mcp-server stdio',
+      'prunewire mcp wrap https://mcp.acme.test/mcp    # signs in if asked to; `prunewire mcp logout` forgets that',
       "prunewire mcp wrap --header 'Authorization: Bearer $TOKEN' https://mcp.acme.test/mcp",
     ],
     async () => (await import('../commands/mcp.ts')).wrap,
+  );
+  define(
+    mcp
+      .command('login')
+      .description('Sign in to a remote server now, and not when `mcp wrap` first needs it')
+      .argument('<URL>', 'The URL, as `mcp wrap` has it')
+      .addOption(new Option('--challenge <HEADER>').hideHelp())
+      .addOption(new Option('--reach <REACH>').choices(['local', 'public']).hideHelp()),
+    ['upstream'],
+    ['prunewire mcp login https://mcp.acme.test/mcp'],
+    async () => (await import('../commands/login.ts')).login,
+  );
+  define(
+    mcp
+      .command('logout')
+      .description("Forget the tokens of a remote server's sign-in, or of all")
+      .argument('[URL]', 'The URL, as `mcp wrap` has it'),
+    [],
+    ['prunewire mcp logout https://mcp.acme.test/mcp', 'prunewire mcp logout'],
+    async () => (await import('../commands/login.ts')).logout,
   );
 }

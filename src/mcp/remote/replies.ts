@@ -78,13 +78,10 @@ export async function* messagesIn(reply: StreamReply, position: Position): Async
 
 const findError = membersAt('jsonrpc', 'error');
 
-const GIVE_TOKEN =
-  "Give `prunewire mcp wrap` a valid token, as in --header 'Authorization: Bearer $TOKEN' or in PRUNEWIRE_HEADERS, and " +
-  'restart it. It cannot sign in with OAuth: if the server offers only that, connect the client to it directly.';
 const CHECK_URL = 'Check that the URL is that of a Streamable HTTP endpoint, which often ends in /mcp and not in /sse.';
 const REMEDIES: Record<number, string> = {
-  401: `The credentials are missing, wrong or expired. ${GIVE_TOKEN}`,
-  403: 'Check that the token in --header or PRUNEWIRE_HEADERS is allowed to do this.',
+  401: 'The credentials are missing, wrong or expired. Correct the token in --header or PRUNEWIRE_HEADERS, or leave it out to sign in. `prunewire mcp logout` forgets a sign-in.',
+  403: 'Check that the account that you signed in with, or the token in --header or PRUNEWIRE_HEADERS, is allowed to do this.',
   404: CHECK_URL,
   405: CHECK_URL,
 };
