@@ -8,9 +8,11 @@ import { isIsolated, runIsolated } from '../test/agents/support/isolate.js';
 import { cleanUp } from '../test/support/cli.js';
 import { atMost, median, printMachine, printTable, rounded } from './support/figures.js';
 import { readFlags } from './support/flags.js';
+import { timeKinds } from './support/kinds.js';
 
 const flags = readFlags({
-  agents: [['claude', 'opencode'], 'The agents to run'],
+  parts: [['kinds', 'claude', 'opencode'], 'The hook alone on each kind of output, and the agents to run'],
+  against: ['', 'Another checkout, built, whose hook is timed beside this one on what is left alone'],
   rounds: [3, 'Conversations with the hook, and as many without, in turn'],
   steps: [10, 'Timed steps of each kind in a conversation'],
   list: ['', "A file with a list of pull requests in GitHub's form, instead of an invented one"],
@@ -52,7 +54,8 @@ function timeNode() {
 }
 
 printMachine();
-for (const agent of flags.agents) {
+if (flags.parts.includes('kinds')) await timeKinds(flags.against, flags.rounds * flags.steps);
+for (const agent of flags.parts.filter((name) => name !== 'kinds')) {
   const users = { without: newUser(), with: newUser() };
   await users.with.prunewire('setup', agent);
   const talks = { without: [], with: [] };

@@ -44,7 +44,7 @@ rules:
   - id: raw-file
     match:
       path: [*source, /2.0/repositories/:workspace/:repo/downloads/:file/**, /2.0/**/attachments/:file/**,
-        /2.0/snippets/**/files/**, /2.0/**/properties/**, /2.0/**/steps/:step/log*/**]
+        /2.0/snippets/**/files/**, /2.0/**/properties/**]
     raw: true
 
   # Files that users uploaded are fetched by their `self` link. In a search, nothing else names a file's repository.

@@ -84,7 +84,7 @@ rules:
   - id: raw-file
     match:
       path: [/api/v4/**/raw, /api/v4/projects/:id/jobs/:job/artifacts/**, /api/v4/projects/:id/jobs/artifacts/**,
-        /api/v4/projects/:id/jobs/:job/trace, /api/v4/**/uploads/**, /api/v4/**/download, /api/v4/**/downloads/**,
+        /api/v4/**/uploads/**, /api/v4/**/download, /api/v4/**/downloads/**,
         /api/v4/projects/:id/terraform/**, /api/v4/**/packages/*/**, /api/v4/projects/:id/ml/**]
     raw: true
 

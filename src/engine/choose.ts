@@ -124,8 +124,9 @@ export function choose(
     ? exemption && !ONLY_FOLDED.includes(exemption)
     : kind !== 'model' && (level === 'off' || file);
   const budgeted = reader.budget !== undefined && !leftWhole;
+  const mixedWith = source.mixedWith?.map((other) => ({ target: other.target }));
   const choice = {
-    source: { target, method, tool, command, client, exitCode, envelope },
+    source: { target, method, tool, command, client, exitCode, envelope, mixedWith },
     reader,
     file,
     fileRule: file && named[0]?.rule.definition.raw ? named[0].rule.name : undefined,

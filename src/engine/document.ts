@@ -4,6 +4,8 @@ import { countJsonValues, isJson } from '../prune/validate.ts';
 import { stripAnsi } from '../text/ansi.ts';
 import { formatOf, isSurelyLog, type TextFormat } from '../text/format.ts';
 import { isViewer } from '../text/logs/commands.ts';
+import { pythonToJson } from '../text/notations/python.ts';
+import { yamlToJson } from '../text/notations/yaml.ts';
 import type { Source } from './engine.ts';
 
 /** The other ways of writing data that are read as JSON. */
@@ -59,6 +61,14 @@ export function convertedDocument(
 ): JsonDocument | undefined {
   if (json === undefined) return undefined;
   return { ...jsonDocument(json, text), text, notation, type: TEXT_TYPE };
+}
+
+/** An original as JSON: itself or, if it came in another notation, what its reader saw. */
+export function jsonOfOriginal(body: Buffer): Buffer | undefined {
+  if (isJson(body)) return body;
+  const text = body.toString();
+  const json = jsonIn(text) ?? pythonToJson(text) ?? yamlToJson(text);
+  return json === undefined ? undefined : Buffer.from(json);
 }
 
 /** The JSON in a text, also where a terminal has coloured it. */

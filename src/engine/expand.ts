@@ -2,12 +2,9 @@
 import { ArgumentError, Problem } from '../http/errors.ts';
 import { HANDLE, handleInUrl } from '../originals/handles.ts';
 import { MARKER_KEY } from '../prune/marker.ts';
-import { isJson } from '../prune/validate.ts';
 import { type Budget, budgetBeside } from '../text/budget.ts';
-import { pythonToJson } from '../text/notations/python.ts';
-import { yamlToJson } from '../text/notations/yaml.ts';
 import { JobError, type JobLimits } from '../workers/job.ts';
-import { isOneJsonValue } from './document.ts';
+import { isOneJsonValue, jsonOfOriginal } from './document.ts';
 import { fitsBudget, fitText, runJq } from './jobs.ts';
 import { describePage, markerLine } from './marker.ts';
 
@@ -57,15 +54,9 @@ export async function query(body: Buffer, filter: string, limits: JobLimits): Pr
   }
 }
 
-/** An original that came as a Python literal or as YAML is queried as the JSON that its reader saw. */
-function convertedToJson(text: string): Buffer | undefined {
-  const json = pythonToJson(text) ?? yamlToJson(text);
-  return json === undefined ? undefined : Buffer.from(json);
-}
-
 /** As `query`, for a filter that is the argument `jq` of a call. */
 export async function select(body: Buffer, filter: string, limits: JobLimits): Promise<string> {
-  const json = isJson(body) ? body : convertedToJson(body.toString());
+  const json = jsonOfOriginal(body);
   if (!json) throw new ArgumentError('jq', 'the document is not JSON. Leave jq out.');
   return query(json, filter, limits).catch((error) => {
     throw error instanceof Problem && error.code === 'bad-filter' ? new ArgumentError('jq', error.message) : error;

@@ -88,7 +88,9 @@ export class Pruner {
   async commitAll(drafts: Draft[], { preview, uncounted }: Counting = {}): Promise<boolean> {
     const cuts = drafts.filter(({ outcome }) => outcome.kind === 'pruned' && outcome.handle);
     for (const { originals, choice, outcome, call } of cuts) {
-      const secrecy = (): Secrecy => this.#secrecyOf([{ ...choice.source, rule: outcome.rule }, call]);
+      const { source } = choice;
+      const secrecy = (): Secrecy =>
+        this.#secrecyOf([{ ...source, rule: outcome.rule }, ...(source.mixedWith ?? []), call]);
       for (const [handle, original] of originals) if (!(await this.store?.put(handle, original, secrecy))) return false;
     }
     for (const { outcome } of cuts as Replay[]) this.#shown.add(outcome.handle as string, outcome.body);

@@ -14,7 +14,9 @@ const OPENING = /^(?:<[\w-]{1,100}(?: [^<>\n]{1,300})?>|[\p{Lu}\p{Lo}][^\n{}[\]=
 const BREAK = /(?<![,:[{(]\r?)\n(?![ \t]+\S|[\]})])/g;
 /** One after which another document starts, as in JSON Lines. */
 const NEXT_IN_SERIES = /(?<=[\]}]\r?)\n(?:\{|\[[[{"\r\n])/y;
-const CLOSING_TAG = /<\/[\w-]{1,100}>$/;
+/** The last bracket, and what follows it on its line: a closing tag, or a label after an answer that has no line end. */
+const CLOSING = /[\]}](?![.,;)(])([^\n\]}]*)$/;
+const CLOSING_CHARACTERS = 200;
 
 function breakAfter(text: string, from: number): number {
   BREAK.lastIndex = from;
@@ -32,14 +34,17 @@ function seriesEnd(text: string, from: number): number {
 /** Lines that open as a document does and are none are passed over whole, so nothing is taken out of a broken one. */
 export function findDocuments(text: string, read: (text: string) => JsonDocument | undefined): Found[] {
   const found: Found[] = [];
-  OPENING.lastIndex = 0;
+  // No document starts before the line of the first bracket, and most prose has none.
+  const first = Math.min(...['{', '['].map((bracket) => text.indexOf(bracket)).filter((at) => at >= 0));
+  OPENING.lastIndex = first === Infinity ? text.length : text.lastIndexOf('\n', first) + 1;
   for (let opening = OPENING.exec(text); opening; opening = OPENING.exec(text)) {
     const start = OPENING.lastIndex;
     const stop = seriesEnd(text, start);
     const lines = text.slice(start, stop).trimEnd();
-    const own = lines.slice(0, lines.length - (CLOSING_TAG.exec(lines.slice(-110))?.[0].length ?? 0));
-    const document = /[\]}]/.test(own.at(-1) ?? '') ? read(own) : undefined;
-    if (document) found.push({ start, end: start + own.length, document });
+    const after = CLOSING.exec(lines.slice(-CLOSING_CHARACTERS))?.[1];
+    const end = start + lines.length - (after?.length ?? 0);
+    const document = after === undefined ? undefined : read(text.slice(start, end));
+    if (document) found.push({ start, end, document });
     OPENING.lastIndex = stop;
   }
   return found;

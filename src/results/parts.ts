@@ -27,7 +27,7 @@ const LEAST_CHARACTERS = 128;
 const WARNINGS = /^(?:(?:warning\b|[IWE]\d{4} ).*\n){0,20}/i;
 /** A page after a few short lines that introduce it. */
 const INTRODUCTION = /^(?:[^\n<`]{0,300}\n){1,4}(?=<!doctype html|<html[\s>])/i;
-const AFTER_PAGE = /(?<=<\/html>)[^<]*[^<\s]\s*$/i;
+const AFTER_PAGE = /(?<=<\/html>)\r?\n[^<]*[^<\s]\s*$/i;
 
 /** A text that only a budget may cut. A log then keeps its failures, and anything else its beginning. */
 export function wholeText(text: string, source: Source): DocumentPart {
@@ -90,14 +90,14 @@ export function textParts(text: string, source: Source, formsOf: FormsOf): Part[
     const page = text.slice(start, end);
     if (pageStart(page) >= 0) return between(start, { format: 'html', text: page, served: true }, end);
   }
-  if (forms.log === 'surely' || (forms.log && formatOf(text) === 'terminal')) {
-    return between(0, { format: 'terminal', text, served: true });
-  }
   if (forms.yaml) {
     const start = WARNINGS.exec(text)?.[0].length ?? 0;
     const yaml = text.slice(start);
     const document = convertedDocument(yaml, 'YAML', yamlToJson(yaml));
     if (document) return between(start, document);
+  }
+  if (forms.log === 'surely' || (forms.log && formatOf(text) === 'terminal')) {
+    return between(0, { format: 'terminal', text, served: true });
   }
   return around(text, framedIn(text, forms), ({ document }) => ({ document, source }));
 }

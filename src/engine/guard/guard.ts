@@ -1,7 +1,7 @@
 // The write-back guard: tells whether a write would save something that we cut. Each way in finds the bytes to check.
 import type { OriginalStore } from '../../originals/store.ts';
 import { MARKER_KEY } from '../../prune/marker.ts';
-import { withoutBom } from '../document.ts';
+import { jsonOfOriginal } from '../document.ts';
 import { CopyFinder } from './copies.ts';
 import type { ShownDocuments } from './shown.ts';
 import { signIn } from './signs.ts';
@@ -36,7 +36,7 @@ export async function findWriteBack(
 
   const originalOf = async (handle: string): Promise<string | undefined> => {
     const original = await store?.get(handle).catch(() => undefined);
-    return original && withoutBom(original.body.toString());
+    return original && jsonOfOriginal(original.body)?.toString();
   };
   for (const { text, value } of documents) {
     const handle = await new CopyFinder(shown.like(text), originalOf).find(value);

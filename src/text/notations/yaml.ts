@@ -6,7 +6,7 @@ import { JSON_NUMBER, MAX_NESTING } from './limits.ts';
 /** A line at the margin that is neither an item, a key nor the start of a document; or a blank line before any such. */
 const NOT_PRINTED = /^(?![\s]|- |-$|---$|[^\n#:]{1,200}(?::[^\s:]{1,100}){0,4}:(?: |$)|$)|\n\r?\n[^\s]/m;
 /** Without a level of nesting it may as well be prose, or headers. */
-const NESTED = /^(?: {2,200}|- )[^\n:]{1,200}:(?: |$)/m;
+const NESTED = /^(?: {2}|- )[^\n:]{1,400}:(?: |$)/m;
 
 /** A number, `true`, `false` or `null`, as it was written. It prints as that, since it may be a key. */
 class Bare {
