@@ -5,7 +5,7 @@ name: azure-devops
 # The site shares these hosts, so every rule is scoped to /_apis.
 hosts: [dev.azure.com, "*.dev.azure.com", "*.visualstudio.com"]
 openTls: false
-namedBy: { words: [az, ado, devops], paths: /**/_apis/** }
+namedBy: { words: [az, ado, devops, wit], paths: /**/_apis/** }
 
 shapes:
   pictures: ["**": [imageUrl, _links.avatar, _links.badge]]

@@ -26,3 +26,19 @@ rules:
     match: { path: /calendar/v3/users/me/calendarList, shape: { kind: "calendar#calendarList" }, declared: true }
     expect: items.accessRole
     drop: [items: [kind, conferenceProperties]]
+
+  # Some MCP servers return the items of that list alone.
+  - id: listed-events
+    level: lean
+    match: { shape: { kind: "calendar#event", id: "*" }, declared: true, list: true }
+    drop: [kind, created]
+    dropDefault: { sequence: 0, reminders: { useDefault: true } }
+
+  # https://github.com/nspady/google-calendar-mcp, whose updates take only the fields that change.
+  - id: server-events
+    level: lean
+    match:
+      tool: ["*list-events", "*search-events"]
+      shape: { totalCount: "*", events.htmlLink: "https://*.google.com/calendar/*" }
+    drop: [events: [created, attachments.iconLink, conferenceData.conferenceSolution.iconUri]]
+    dropDefault: { events.sequence: 0, events.reminders: { useDefault: true }, events.eventType: default }

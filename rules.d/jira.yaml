@@ -34,6 +34,8 @@ shapes:
     author.<whereabouts>, updateAuthor.<whereabouts>, lead.<whereabouts>, owner.<whereabouts>]]
   unset: [renderedFields.*, fields: [customfield_*, aggregatetime*, time*, environment, security, resolutiondate,
     components, versions, fixVersions, issuerestriction, issuerestriction.issuerestrictions]]
+  flat-pictures: [assignee.avatar_url, reporter.avatar_url, comments.author.avatar_url, changelogs.author.avatar_url,
+    attachments: [author.avatar_url, thumbnail_url]]
   user: [accountId, name, key, displayName, emailAddress, active]
   named: [id, name]
   status: [id, name, statusCategory: [key, name]]
@@ -150,3 +152,24 @@ rules:
     expect: transitions
     drop: <noise>
     narrow: { transitions.to: <status> }
+
+  # Atlassian's own MCP server passes the API's answers on, but may put a search's issues one step further down.
+  - id: server-search
+    level: lean
+    match:
+      tool: ["*searchJiraIssuesUsingJql", "*getJiraIssue"]
+      shape: { issues.nodes.self: *api, issues.nodes.key: "*" }
+    extends: jira/issues
+    drop: [issues.nodes: [expand, <issue-noise>]]
+    dropDefault: issues.nodes.<settings>
+    dropEmpty: issues.nodes.<unset>
+
+  # https://github.com/sooperset/mcp-atlassian has flat issues of its own, with a picture for each person.
+  - id: flat-issues
+    level: lean
+    match:
+      tool: ["*jira_search", "*jira_get_issue", "*jira_get_*_issues", "*jira_create_issue", "*jira_update_issue",
+        "*jira_transition_issue"]
+      shape: [{ id: "*", key: "*" }, { start_at: "*", issues.key: "*" }, { message: "*", issue.key: "*" }]
+    expect: [<flat-pictures>, "issue*.<flat-pictures>"]
+    dropAlways: [<flat-pictures>, "issue*.<flat-pictures>"]

@@ -24,8 +24,8 @@ shapes:
   # the key beside it.
   row: [<page>, cover, title.text, description.text, created_by, last_edited_by, "*parent.type",
     "properties.*": [<value-text>, type, formula.type, rollup.type, rollup.array.type, files.type]]
-  # A search finds a database. How its statuses are grouped is in the single one.
-  found: [<row>, created_time, properties.*.status.groups]
+  # A group of statuses cannot be written, so nothing takes its id.
+  found: [<row>, created_time, properties.*.status.groups.id]
   unset-run: [href, text.link, annotations]
   unset: [public_url, cover, icon, callout.icon, title.<unset-run>, description.<unset-run>, "*.rich_text.<unset-run>",
     "*.caption.<unset-run>", table_row.cells.<unset-run>,
@@ -59,7 +59,11 @@ rules:
   # Every row's parent is the database that was asked, unless that is a wiki, whose pages nest.
   - id: query
     level: lean
-    match: { method: POST, path: [/databases/:id/query, /data_sources/:id/query] }
+    match:
+      method: POST
+      path: [/databases/:id/query, /data_sources/:id/query]
+      tool: ["*post*database*query", "*query*data*source", "*query*database", "*QUERY_DATABASE"]
+      shape: { object: list, results.object: page }
     expect: results.properties
     drop: [request_id, results: [<row>, parent.database_id, parent.data_source_id]]
     dropDefault: [results.<plain-page>]
@@ -102,8 +106,10 @@ rules:
   - id: written
     level: lean
     match:
-      tool: ["*API-post-page", "*API-patch-page", "*API-move-page", "*API-update-a-block", "*API-delete-a-block",
-        "*API-create-a-data*", "*API-update-a-data*"]
+      tool: ["*post-page", "*patch-page", "*move-page", "*update-a-block", "*delete-a-block", "*create-a-data*",
+        "*update-a-data*", "*post_page", "*patch_page", "*move_page", "*update_a_block", "*delete_a_block",
+        "*create_a_data*", "*update_a_data*"]
+      shape: { object: [page, block, database, data_source] }
     expect: last_edited_time
     drop: [request_id, <row>, <block>, <block-text>, created_time, last_edited_time]
     dropDefault: [<plain-page>, <plain-block>]
@@ -112,7 +118,10 @@ rules:
   # Users, and the items of one long property.
   - id: lists
     level: lean
-    match: { path: [/users, /pages/:page/properties/:id] }
+    match:
+      path: [/users, /pages/:page/properties/:id]
+      shape: { object: list, type: [user, property_item], results.object: [user, property_item] }
+      declared: true
     expect: results.object
     drop: [request_id, results: [<person>, <value>, <value-text>]]
     dropDefault: [results.<plain-value>]

@@ -53,7 +53,7 @@ rules:
       method: [GET, POST]
       path: [/conversations.history, /conversations.replies, /search.messages, /search.all, /pins.list, /reactions.list,
         /reactions.get]
-      shape: [{ ok: "true", messages.ts: "*" }, { ok: "true", messages.matches.ts: "*" }]
+      shape: [{ ok: "true", messages.ts: "*" }, { ok: "true", messages.matches.ts: "*" }, { ok: "true", message.ts: "*" }]
     expect: [messages.ts, messages.matches, message.ts, items.message]
     drop: [<pictures>, "channel_actions_*", "message*.<message>", items.message.<message>, files.matches.<file>,
       messages.matches: [<message>, iid, "previous*.<message>", "next*.<message>"]]
@@ -82,7 +82,8 @@ rules:
     match:
       method: [GET, POST]
       path: [/users.list, /users.info, /users.lookupByEmail, /users.profile.get]
-      shape: [{ ok: "true", members.is_bot: "*" }, { ok: "true", user.is_bot: "*" }]
+      shape: [{ ok: "true", members.is_bot: "*" }, { ok: "true", user.is_bot: "*" },
+        { ok: "true", profile.real_name_normalized: "*" }]
     expect: [members.profile, user.profile, users.profile, profile]
     drop: [<pictures>, cache_ts, "profile.*_normalized", user.<user>, users.<user>, members.<listed-user>]
     dropDefault: [user.<ordinary-user>, users.<ordinary-user>, members.<ordinary-member>]

@@ -11,7 +11,7 @@ rules:
 
   - id: search
     level: lean
-    match: { method: POST, path: /search }
+    match: { method: POST, path: /search, shape: { query: "*", response_time: "*", results.score: "*" } }
     expect: results.content
     drop: [response_time, request_id]
     dropEmpty: [answer, follow_up_questions, images, results.raw_content, results.favicon, results.images]

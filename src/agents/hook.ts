@@ -53,6 +53,8 @@ export interface Output {
 export interface Call {
   /** As its own server names it. */
   name: string;
+  /** As the user named it in the agent's settings. */
+  server?: string | undefined;
   args: unknown;
 }
 
@@ -119,9 +121,10 @@ export class Hook {
   }
 
   /** The same for the result of a call. */
-  async cutResult({ name, args }: Call, blocks: Block[], output: Output): Promise<Block[] | undefined> {
+  async cutResult({ name, server, args }: Call, blocks: Block[], output: Output): Promise<Block[] | undefined> {
     const texts = blocks.flatMap(({ type, text }) => (type === 'text' ? (text ?? '') : []));
-    const written = this.#isOurs(name) ? undefined : await this.#cut({ tool: name, input: args }, texts, output);
+    const call = { tool: name, server, input: args };
+    const written = this.#isOurs(name) ? undefined : await this.#cut(call, texts, output);
     if (!written) return undefined;
     return blocks.flatMap((block) => {
       if (block.type !== 'text') return block;

@@ -51,8 +51,8 @@ export function matchesFor(
   named = namedBy(rules, source, level),
 ): Match[] {
   if (named.some(({ by }) => by !== 'shape')) return named;
-  const { target, tool, client, command } = source;
-  return rules.matchShapes({ target, tool, command: client ?? command }, level);
+  const { target, tool, server, client, command } = source;
+  return rules.matchShapes({ target, tool, server, command: client ?? command }, level);
 }
 
 /** Most calls that no rule knows get the same long list of attempts, so that list is made once. */

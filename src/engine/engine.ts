@@ -27,6 +27,8 @@ export interface Source {
   /** The name of the tool whose result it is, and that call's arguments. */
   tool?: string | undefined;
   input?: unknown;
+  /** The name of that tool's server, which may say whose API it is. */
+  server?: string | undefined;
   /** The command line that printed it, where the reader handed us both. */
   command?: string | undefined;
   /** The API client that printed it, such as `kubectl get`. */
@@ -37,7 +39,7 @@ export interface Source {
   filters?: string[] | undefined;
   /** The other calls whose answers the same command line printed. */
   mixedWith?: Source[] | undefined;
-  /** Where a gateway may have put the real tool's answer in its own, as keys joined by dots. Rules act only there. */
+  /** Where a gateway may have put the real tool's answer in its own, as dotted keys, or `.`. Rules act only there. */
   envelope?: string[] | undefined;
   exitCode?: number | undefined;
   /** The tool said that the call failed. */

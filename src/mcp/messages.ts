@@ -40,9 +40,17 @@ export function envelopeOf(request: Message): Message | undefined {
 
 export const CLIENT_KEY = 'io.modelcontextprotocol/clientInfo';
 
-export const nameIn = (clientInfo: unknown): string | undefined =>
-  isRecord(clientInfo) && typeof clientInfo.name === 'string' ? clientInfo.name : undefined;
+export const nameIn = (info: unknown): string | undefined =>
+  isRecord(info) && typeof info.name === 'string' ? info.name : undefined;
 
 /** The name that a client gives itself in this request, if it does. */
 export const clientNameIn = (request: Message): string | undefined =>
   nameIn(request.method === 'initialize' ? paramsOf(request).clientInfo : envelopeOf(request)?.[CLIENT_KEY]);
+
+const SERVER_KEY = 'io.modelcontextprotocol/serverInfo';
+
+/** The name that a server gives itself in this response, if it does. */
+export const serverNameIn = ({ result }: Message): string | undefined =>
+  isRecord(result)
+    ? (nameIn(isRecord(result._meta) && result._meta[SERVER_KEY]) ?? nameIn(result.serverInfo))
+    : undefined;

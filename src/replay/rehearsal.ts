@@ -68,7 +68,8 @@ function waysInOver(pruner: Pruner, stage: Stage): WaysIn {
       if (!mcp || stage.hook.ownTools.includes(mcp.name)) return undefined;
       const { level, budget, expandName } = withinCap(stage.wrap, findMcpClient(pruner.rules, client));
       const reader = { level, budget, expandName, markerAside };
-      const { changed, texts, drafts } = await cutResult(pruner, { tool: mcp.name, input }, given, reader);
+      const call = { tool: mcp.name, server: mcp.server, input };
+      const { changed, texts, drafts } = await cutResult(pruner, call, given, reader);
       if (!changed || !(await pruner.commitAll(drafts))) return undefined;
       return texts.flatMap((written) => [written?.text, written?.aside].filter((text) => text !== undefined));
     },

@@ -13,7 +13,10 @@ import { type DocumentPart, type FormsOf, type Part, returnedParts, wholeText } 
 import { printedParts } from './printed.ts';
 
 /** What is known of the call that gave a result. */
-export type Call = Pick<Source, 'target' | 'method' | 'tool' | 'input' | 'command' | 'failed' | 'file' | 'envelope'>;
+export type Call = Pick<
+  Source,
+  'target' | 'method' | 'tool' | 'server' | 'input' | 'command' | 'failed' | 'file' | 'envelope'
+>;
 
 /** One text of a result: a block, or the text of a resource that is embedded in one. */
 export type ResultText = string | { resource: string };

@@ -7,6 +7,7 @@ import type { Pack } from './rule.ts';
 export interface Call {
   target?: Target | undefined;
   tool?: string | undefined;
+  server?: string | undefined;
   /** The command line, or just its program and first operand. */
   command?: string | undefined;
 }
@@ -43,8 +44,8 @@ export class ApiNames {
   }
 
   /** A pack may appear more than once. */
-  namedBy({ target, tool = '', command = '' }: Call): Pack[] {
-    const byWord = [target?.host ?? '', tool, headOf(command)].flatMap((text) => this.#namedIn(text));
+  namedBy({ target, tool = '', server = '', command = '' }: Call): Pack[] {
+    const byWord = [target?.host ?? '', tool, server, headOf(command)].flatMap((text) => this.#namedIn(text));
     if (!target) return byWord;
     const segments = segmentsOf(pathnameOf(target.path));
     return [...byWord, ...this.#routes.filter(([route]) => matchesRoute(route, segments)).map(([, pack]) => pack)];

@@ -23,12 +23,13 @@ const shapeSize = ({ rule }: Match): number => Object.keys(rule.definition.match
 const conditionsOf = (match: Match): number =>
   Object.keys(match.rule.definition.match.query ?? {}).length + (match.by === 'path' ? 0 : shapeSize(match));
 
-/** The path decides, then a query to match, the level, more conditions, the later layer. */
+/** The path decides, then a query to match, the level, a tool, more conditions, the later layer. */
 function bySpecificity(a: Match, b: Match): number {
   return (
     (b.route?.specificity ?? 0) - (a.route?.specificity ?? 0) ||
     Number(Boolean(b.rule.definition.match.query)) - Number(Boolean(a.rule.definition.match.query)) ||
     Number(b.rule.level === 'lean') - Number(a.rule.level === 'lean') ||
+    Number(b.rule.needsToolAndShape) - Number(a.rule.needsToolAndShape) ||
     conditionsOf(b) - conditionsOf(a) ||
     b.rule.order - a.rule.order ||
     shapeSize(b) - shapeSize(a) ||
@@ -53,7 +54,8 @@ class RouteIndex {
     const aliases = pathAliases.map(([alias, usual]): [Route, Route] => [parseRoute(alias), parseRoute(usual)]);
     for (const rule of rules) {
       const { path, tool, shape } = rule.definition.match;
-      if (!path && (shape || !tool)) this.#general.push({ rule, by: shape ? 'shape' : 'host' });
+      if (!path && (shape || !tool) && !rule.needsToolAndShape)
+        this.#general.push({ rule, by: shape ? 'shape' : 'host' });
       for (const route of path?.flatMap((text) => withAliases(parseRoute(text), aliases)) ?? []) {
         const match: Match = { rule, by: 'path', route };
         const literal = route.steps.findLast((step) => step !== '**' && step.length === 1)?.[0];

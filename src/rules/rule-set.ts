@@ -71,7 +71,10 @@ export class RuleSet {
   }
 
   matchTool(tool: string, level: Level): Match[] {
-    this.#byTool ??= this.#matching('tool');
+    this.#byTool ??= this.#matching('tool').map(({ rule, by }) => ({
+      rule,
+      by: rule.needsToolAndShape ? 'shape' : by,
+    }));
     return ranked(
       this.#byTool.filter(({ rule }) => allowedAt(level, rule) && matchesAny(rule.definition.match.tool ?? [], tool)),
     );
@@ -80,13 +83,19 @@ export class RuleSet {
   /** The rules that may know a call's result by its shape. Calls that name the same APIs get the same list. */
   matchShapes(call: Call, level: Level): Match[] {
     this.#apiNames ??= new ApiNames(this.packs);
-    const named = [...(call.target ? this.packsFor(call.target) : []), ...this.#apiNames.namedBy(call)];
+    const named = [
+      ...(call.target ? this.packsFor(call.target) : []),
+      ...this.#apiNames.namedBy(call),
+      ...(call.tool ? this.matchTool(call.tool, level).map(({ rule }) => rule) : []),
+    ];
     return this.#shapesFor([level, ...new Set(named.map(({ name }) => name))].join(' '));
   }
 
+  /** `named` has the names of the call's packs, and of its tool's rules. */
   #findShapes(level: Level, named: string[]): Match[] {
     const isTried = ({ rule }: Match): boolean =>
-      allowedAt(level, rule) && (!rule.needsNaming || named.includes(rule.pack.name));
+      allowedAt(level, rule) &&
+      (rule.needsToolAndShape ? named.includes(rule.name) : !rule.needsNaming || named.includes(rule.pack.name));
     return ranked(this.#matching('shape').filter(isTried));
   }
 

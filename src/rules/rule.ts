@@ -144,6 +144,12 @@ export class Rule implements Cutting {
     return this.builtIn && !this.definition.match.declared;
   }
 
+  /** Many servers have a tool of the same name, so a built-in rule that has both a tool and a shape needs both. */
+  get needsToolAndShape(): boolean {
+    const { tool, shape } = this.definition.match;
+    return this.builtIn && tool !== undefined && shape !== undefined;
+  }
+
   get shape(): Shape {
     const { shape: signatures = [], declared = false } = this.definition.match;
     return { signatures, everyItem: this.builtIn || declared };

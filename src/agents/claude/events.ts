@@ -41,6 +41,7 @@ const SAVED = /^Error: result \([^)]*\) exceeds maximum allowed tokens\. Output 
 /** Claude Code calls an MCP tool mcp__SERVER__NAME. */
 const callOf = ({ tool_name: tool, tool_input: input }: Event): Call => ({
   name: tool.split('__').slice(2).join('__'),
+  server: tool.split('__')[1],
   args: JSON.parse(input),
 });
 

@@ -14,6 +14,7 @@ import {
   paramsOf,
   peek,
   resultMessage,
+  serverNameIn,
 } from '../messages.ts';
 import { Catalogue } from './catalogue.ts';
 import { type ClientRequest, Editor } from './editor.ts';
@@ -49,6 +50,8 @@ export class Relay {
   readonly #expanding = new Set<Promise<void>>();
   /** As the client gave it at `initialize`. */
   #clientName: string | undefined;
+  /** As the server gave it. */
+  #serverName: string | undefined;
 
   constructor({ services, warn }: RelayOptions, ends: Ends) {
     this.#ends = ends;
@@ -83,7 +86,7 @@ export class Relay {
     if (method !== 'tools/call') return this.#ends.toServer(line);
 
     const tool = String(params.name);
-    pending.call = { tool, input: params.arguments };
+    pending.call = { tool, server: this.#serverName, input: params.arguments };
     if (tool !== this.catalogue.expandName && !/^prunewire_expand/.test(tool))
       return this.#forward(line, message, pending);
     const expanding = this.#expand(line, message, pending).finally(() => this.#expanding.delete(expanding));
@@ -104,6 +107,7 @@ export class Relay {
 
   #edit(line: Buffer, message: Message): Buffer | Promise<Buffer> {
     const { id, method, result } = message;
+    this.#serverName ??= serverNameIn(message);
     if (method === 'notifications/tools/list_changed') this.catalogue.changed();
     if (method === 'notifications/tasks') return this.#editor.taskNotification(line, message);
     const pending = method === undefined ? this.#pending.get(id) : undefined;

@@ -36,7 +36,7 @@ async function rerun(
   const read = async (): Promise<string | undefined> => (saved ? hook.readSaved(saved) : textIn(content));
   if (!mcp) return hook.cutPrinted(command, read, output);
   const blocks = blocksOf(saved ? await read() : content).map(({ type, text }) => ({ type, text }));
-  const cut = await hook.cutResult({ name: mcp.name, args: input }, blocks, output);
+  const cut = await hook.cutResult({ ...mcp, args: input }, blocks, output);
   return cut && textIn(cut);
 }
 
