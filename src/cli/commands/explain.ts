@@ -12,7 +12,7 @@ import { cutFields, describeMatch, idlePaths } from '../../rules/explain.ts';
 import type { Rule } from '../../rules/packs.ts';
 import type { Match, RuleSet } from '../../rules/rule-set.ts';
 import type { Invocation } from '../define.ts';
-import { readInput, typedTarget } from '../input.ts';
+import { readInput, typedApi, typedTarget } from '../input.ts';
 import { loadRulesAloud, print, printable, table } from '../terminal.ts';
 
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${printable(line)}`);
@@ -120,13 +120,13 @@ export async function explain({
   home,
   flags,
   args: [url = '', file],
-}: Invocation<{ method?: string; level?: string }>): Promise<undefined> {
+}: Invocation<{ api?: string; method?: string; level?: string }>): Promise<undefined> {
   const rules = await loadRulesAloud({ ...ruleFoldersOf(home, settings.rules), openTls: settings.openTls });
   const target = url === '-' ? undefined : typedTarget(url);
   const bytes = file ? minify(await readInput(file, settings.maxBody)) : undefined;
   if (typeof bytes === 'string') throw new UsageError(`${file}: ${explainReason(bytes)}.`);
   if (target) print(describeHost(rules, target), '');
-  const source = { target, method: flags.method?.toUpperCase() };
+  const source = { target, method: flags.method?.toUpperCase(), client: typedApi(rules, flags.api) };
   for (const level of flags.level ? [settings.level] : (['safe', 'lean', 'dense'] as const)) {
     print(`At level ${level}:`);
     await explainLevel(rules, source, level, bytes);

@@ -37,6 +37,7 @@ export function defineRules(program: Command): void {
       .description('Show which rule wins for a URL and, given a response, what it cuts')
       .argument('<URL>', 'Or - to go by shape alone')
       .argument('[FILE]', 'A response, or - for stdin')
+      .option('--api <PACK>', 'With -: the API, such as aws, whose shapes are tried too')
       .option('--method <METHOD>', "The request's method (default: GET)")
       .option('--level <LEVEL>', 'safe, lean or dense (default: all three)'),
     ['rules', 'openTls'],
