@@ -1,6 +1,8 @@
 // Finds an API's answer in what a shell command printed, among the headers, meter and labels around it.
 import { jsonDocument, jsonIn } from '../engine/document.ts';
 import type { ResponseHead, Source } from '../engine/engine.ts';
+import { Plan } from '../prune/plan.ts';
+import { walk } from '../prune/walk.ts';
 import type { ApiCall, CallingLine } from '../rules/api-call.ts';
 import { type FormsOf, type Part, textParts } from './parts.ts';
 
@@ -48,6 +50,20 @@ function sourceOf({ client, target, method, headers, body, picked, prints, filte
   return { client, target, method, requestHeaders: headers, requestBody, picked, prints, filters, input: named };
 }
 
+const ROOTS = new Plan({ watch: ['.'] });
+
+/** Answers with no line end run into one another. Each is then a document of its own, which can be folded. */
+function answersIn(json: string, given: string, source: Source): Part[] {
+  const whole = jsonDocument(json, given);
+  const roots = source.picked && json === given && /[\]}][[{]/.test(json) ? walk(whole.bytes, ROOTS, () => {}) : [];
+  const joints = typeof roots === 'string' ? [] : roots.filter(({ start }, at) => start === roots[at - 1]?.end);
+  if (joints.length === 0) return [{ document: whole, source }];
+  return [0, ...joints.map(({ start }) => start)].map((start, at) => ({
+    document: jsonDocument(whole.bytes.toString('utf8', start, joints[at]?.start)),
+    source,
+  }));
+}
+
 /** The parts of what API clients printed. `known` is what else is known of the call. */
 export function printedParts(output: string, line: CallingLine, known: Source, formsOf: FormsOf): Part[] {
   const { others, meter, labelLines, trailer, printsStatus, prints } = line;
@@ -63,7 +79,7 @@ export function printedParts(output: string, line: CallingLine, known: Source, f
   const rest = json ? text.slice(end) : text.slice(-100).replace(/.*>/s, '');
   const source = { ...asked, response, failed: known.failed || (printsStatus && UNSUCCESSFUL.test(rest)) };
   const parts = json
-    ? [{ document: jsonDocument(json, text.slice(start, end)), source }, rest]
+    ? [...answersIn(json, text.slice(start, end), source), rest]
     : textParts(text.slice(start), source, formsOf);
   if (parts.every((part) => typeof part === 'string')) return [output];
   return [text.slice(0, start), ...parts].filter((part) => part !== '');

@@ -182,9 +182,15 @@ describe('what a command printed', () => {
     expect([text.length < json.length * 2, answers.map(dataOf)]).toEqual([true, [SERIALS, SERIALS]]);
   });
 
-  it('keeps all of several answers that have nothing between them', async () => {
+  it('is folded answer by answer, with nothing between them too', async () => {
     const text = await printed(`curl -s ${URL}; curl -s ${URL}`, JSON.stringify(SERIALS).repeat(2));
-    expect(text.split(SERIALS[39].serial)).toHaveLength(3);
+    const half = text.slice(0, text.length / 2);
+    expect([text, dataOf(half), half]).toEqual([half.repeat(2), SERIALS, expect.stringContaining('_rows')]);
+  });
+
+  it('is cut where one call prints its pages with nothing between them', async () => {
+    const text = await printed(`gh api --paginate ${URL}`, JSON.stringify(SERIALS).repeat(2));
+    expect([text.split('"pump 39"').length, text.includes(SERIALS[39].serial)]).toEqual([3, false]);
   });
 
   it.each([`-G -d period=24h`, '--url-query period=24h'])('gets the rule for a query given by %s', async (flags) => {

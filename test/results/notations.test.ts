@@ -107,6 +107,7 @@ describe('YAML', () => {
     ['a tag', 'a:\n  b: !!str 1\n'],
     ['blank lines', 'a:\n  b: 1\n\nc: 2\n'],
     ['a key twice', 'a:\n  b: 1\n  b: 2\n'],
+    ['a line break of YAML 1.1', "a:\n  b: 'c\u2028    d'\n"],
     ['no nesting', 'Title: Pumps\nAuthor: Kim\n'],
     ['prose', 'a:\n  b: 1\nThat is all.\n'],
     ['too much nesting', `a:\n  b: ${nested(100_000)}\n`],

@@ -32,7 +32,10 @@ const LINE_MARKER_TOKENS = 120;
 export function fold(bytes: Buffer, markerTokens = 0): Folded | undefined {
   if (bytes.length > MAX_FOLDED_BYTES || bytes.length < LEAST_BYTES) return undefined;
   const given = new Tape(bytes);
-  if (given.end(0) < bytes.length) return foldLines(bytes, Math.max(markerTokens, LINE_MARKER_TOKENS));
+  if (given.end(0) < bytes.length) {
+    // A line with several documents, as in `{}{}`, has no one place for a marker.
+    return bytes.includes(NEWLINE) ? foldLines(bytes, Math.max(markerTokens, LINE_MARKER_TOKENS)) : undefined;
+  }
   if (given.host === undefined || usesOurKeys(given)) return undefined;
   const plain = foldTape(given, bytes, markerTokens);
   // Escapes cost few tokens. Whether `_json` pays depends on what can be folded inside it.

@@ -7,6 +7,8 @@ import { JSON_NUMBER, MAX_NESTING } from './limits.ts';
 const NOT_PRINTED = /^(?![\s]|- |-$|---$|[^\n#:]{1,200}(?::[^\s:]{1,100}){0,4}:(?: |$)|$)|\n\r?\n[^\s]/m;
 /** Without a level of nesting it may as well be prose, or headers. */
 const NESTED = /^(?: {2}|- )[^\n:]{1,400}:(?: |$)/m;
+/** These end a line in YAML 1.1 and not in 1.2, so the spaces after one may or may not be data. */
+const OLD_LINE_BREAK = /[\x85\u2028\u2029]/;
 
 /** A number, `true`, `false` or `null`, as it was written. It prints as that, since it may be a key. */
 class Bare {
@@ -62,7 +64,7 @@ const hashesIn = (text: string): number => text.split('#').length;
 
 /** The same data as JSON, with a line for each document, if the text is YAML that a program printed. */
 export function yamlToJson(text: string): string | undefined {
-  if (NOT_PRINTED.test(text) || !NESTED.test(text)) return undefined;
+  if (NOT_PRINTED.test(text) || !NESTED.test(text) || OLD_LINE_BREAK.test(text)) return undefined;
   library ??= loadLibrary();
   const options = { schema: library.schema, listener: refuseAnchorsAndTags, maxDepth: MAX_NESTING };
   let documents: unknown[];
