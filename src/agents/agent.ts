@@ -51,5 +51,5 @@ export interface Agent {
   /** Without it, the agent is given the sidecar. */
   hooking?: Hooking;
   /** What `setup` writes. */
-  entry(launch: Launch, place: Place): Entry;
+  entries(launch: Launch, place: Place): Entry[];
 }

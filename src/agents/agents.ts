@@ -11,10 +11,14 @@ export const AGENTS: Record<AgentName, Agent> = {
   opencode,
   codex: {
     title: 'Codex',
-    entry: (launch, { env, home }) => tomlServer(join(env.CODEX_HOME || join(home, '.codex'), 'config.toml'), launch),
+    entries: (launch, { env, home }) => [
+      tomlServer(join(env.CODEX_HOME || join(home, '.codex'), 'config.toml'), launch),
+    ],
   },
   gemini: {
     title: 'Gemini CLI',
-    entry: (launch, { env, home }) => jsonServer(join(env.GEMINI_CLI_HOME || home, '.gemini', 'settings.json'), launch),
+    entries: (launch, { env, home }) => [
+      jsonServer(join(env.GEMINI_CLI_HOME || home, '.gemini', 'settings.json'), launch),
+    ],
   },
 };

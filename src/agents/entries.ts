@@ -24,19 +24,19 @@ const updatedIn = ({ env = {} }: Launch): [string, string][] =>
   Object.entries(env).filter(([name]) => name !== 'PRUNEWIRE_HOME' && name !== 'XDG_DATA_HOME');
 
 /** A server is ours if it has the arguments that `setup` writes. What the user has added to it makes no difference. */
-function stateOf(servers: unknown, launch: Launch): ReturnType<Entry['stateIn']> {
-  const server = recordOf(servers)[SERVER];
+function stateOf(servers: unknown, launch: Launch, name = SERVER): ReturnType<Entry['stateIn']> {
+  const server = recordOf(servers)[name];
   if (server === undefined) return 'absent';
   const { command, args, env } = recordOf(server);
   const [script, ...rest] = listOf(args);
   if (!String(script).endsWith('prunewire.js') || !isDeepStrictEqual(rest, launch.args.slice(1))) return 'foreign';
-  const hasVariables = updatedIn(launch).every(([name, value]) => recordOf(env)[name] === value);
+  const hasVariables = updatedIn(launch).every(([variable, value]) => recordOf(env)[variable] === value);
   return command === launch.command && script === launch.args[0] && hasVariables ? 'current' : 'stale';
 }
 
 /** An MCP server under `mcpServers`, in JSON that may have comments. */
-export function jsonServer(file: string, launch: Launch): Entry {
-  const path = ['mcpServers', SERVER];
+export function jsonServer(file: string, launch: Launch, server = SERVER): Entry {
+  const path = ['mcpServers', server];
   const stateIn: Entry['stateIn'] = (text) => {
     const errors: ParseError[] = [];
     const settings = parse(text, errors, { allowEmptyContent: true });
@@ -44,7 +44,7 @@ export function jsonServer(file: string, launch: Launch): Entry {
       const line = text.slice(0, errors[0].offset).split('\n').length;
       throw new Error(`it is not valid JSON on line ${line} (${printParseErrorCode(errors[0].error)})`);
     }
-    return stateOf(recordOf(settings).mcpServers, launch);
+    return stateOf(recordOf(settings).mcpServers, launch, server);
   };
   const replaced = (text: string, below: (string | number)[], value: unknown): string =>
     applyEdits(text, modify(text, [...path, ...below], value, {}));

@@ -1,11 +1,12 @@
 // What `doctor` says of each agent. No agent is started.
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import type { Entry } from '../agents/agent.ts';
 import { AGENTS } from '../agents/agents.ts';
 import { stateOf } from '../agents/install.ts';
 import { AGENT_NAMES, type AgentName } from '../agents/names.ts';
 import type { Environment } from '../client-setup/environment.ts';
-import { entryOf, placeOf } from './agents.ts';
+import { entriesOf, placeOf } from './agents.ts';
 
 export interface Finding {
   name: string;
@@ -22,7 +23,8 @@ const isOnPath = (program: string, { PATH = '' }: Environment): boolean =>
 
 function checkAgent(name: AgentName, env: Environment, harmlessHooks: string[]): Omit<Finding, 'name'> {
   const { hooking } = AGENTS[name];
-  const entry = entryOf(name, env);
+  const entries = entriesOf(name, env);
+  const entry = entries.find((each) => stateOf(each) !== 'current') ?? (entries[0] as Entry);
   const state = stateOf(entry);
   const fix = [`prunewire setup ${name}`];
   if (state === 'absent' && !isOnPath(name, env)) return { state: 'skip', says: 'not installed' };

@@ -47,7 +47,7 @@ export function launchOf(env: Environment, args: string[]): Launch {
 }
 
 /** What `setup` writes for an agent. */
-export function entryOf(name: AgentName, env: Environment): Entry {
-  const { hooking, entry } = AGENTS[name];
-  return entry(launchOf(env, hooking ? ['hook', name] : ['mcp', '--level', 'dense']), placeOf(env));
+export function entriesOf(name: AgentName, env: Environment): Entry[] {
+  const { hooking, entries } = AGENTS[name];
+  return entries(launchOf(env, hooking ? ['hook', name] : ['mcp', '--level', 'dense']), placeOf(env));
 }

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { appendFileSync, lstatSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { AGENTS } from '../../src/agents/agents.ts';
@@ -149,6 +151,20 @@ it('doctor says of each agent whether it is covered', async () => {
     'ok    codex: covered by the sidecar',
     'skip  gemini: not installed',
   ]);
+});
+
+it('doctor passes a healthy hook with no proxy, unless the shell is pointed at one', async () => {
+  const { home, run } = userWith({});
+  const noProxy = createServer((socket) => socket.destroy()).unref();
+  await once(noProxy.listen(0, '127.0.0.1'), 'listening');
+  const port = String(noProxy.address().port);
+  const doctor = async (HTTPS_PROXY = '') => {
+    const env = { HOME: home, CLAUDE_CONFIG_DIR: '', PRUNEWIRE_HOME: join(home, 'pw'), PRUNEWIRE_PORT: port };
+    return (await prunewire(['doctor'], { env: { ...env, HTTPS_PROXY, https_proxy: HTTPS_PROXY }, cwd: home })).code;
+  };
+  expect(await doctor()).toBe(1);
+  await run('setup', 'claude');
+  expect([await doctor(), await doctor(`http://127.0.0.1:${port}`)]).toEqual([0, 1]);
 });
 
 describe('the hook stays off', () => {

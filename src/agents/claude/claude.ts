@@ -64,6 +64,7 @@ export const claude: Agent = {
     answer,
   },
   // A plugin in the skills folder is loaded with no entry in any settings file.
-  entry: (launch, place) =>
+  entries: (launch, place) => [
     wholeFile(manifestIn(join(configFolderOf(place), 'skills', PLUGIN_NAME)), manifestOf(launch)),
+  ],
 };

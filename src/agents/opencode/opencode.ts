@@ -36,5 +36,5 @@ const attach: Hooking['attach'] = (launch, folder, { env, args }) => {
 export const opencode: Agent = {
   title: 'opencode',
   hooking: { resultCap: capOf({}), attach, argsThatMatter: () => [], obstacles, answer },
-  entry: (launch, place) => wholeFile(join(configFolderOf(place), 'plugins', PLUGIN_FILE), pluginOf(launch)),
+  entries: (launch, place) => [wholeFile(join(configFolderOf(place), 'plugins', PLUGIN_FILE), pluginOf(launch))],
 };

@@ -13,8 +13,14 @@ import type { Invocation } from '../define.ts';
 import { caFileOf, healthAt, readCa, servingUrl } from '../serving.ts';
 import { print } from '../terminal.ts';
 
-/** The proxy that this shell is pointed at, as it is under `run`, or else the one that the settings describe. */
-async function findProxy(invocation: Invocation<{ port?: string }>): Promise<{ finding: Finding; url?: string }> {
+/**
+ * The proxy that this shell is pointed at, as it is under `run`, or else the one that the settings describe. A user who
+ * has `covered` an agent needs none, unless the shell or a flag asks for it.
+ */
+async function findProxy(
+  invocation: Invocation<{ port?: string }>,
+  covered: boolean,
+): Promise<{ finding: Finding; url?: string }> {
   const serving = servingUrl(invocation);
   const inherited = /(?:^|[/@])((?:127\.0\.0\.1|localhost):\d+)\/?$/.exec(
     proxyVariable(invocation.env, 'https_proxy') ?? '',
@@ -24,6 +30,9 @@ async function findProxy(invocation: Invocation<{ port?: string }>): Promise<{ f
     if (!health) continue;
     const says = `version ${health.version} answers at ${url}${health.ready ? '' : ', but cannot store originals'}`;
     return { url, finding: { name: 'proxy', state: health.ready ? 'ok' : 'FAIL', says } };
+  }
+  if (covered && !inherited && !invocation.flags.port) {
+    return { finding: { name: 'proxy', state: 'skip', says: `none at ${serving}, and a covered agent needs none` } };
   }
   return { finding: { name: 'proxy', state: 'FAIL', says: `nothing answers at ${serving}`, fix: ['prunewire serve'] } };
 }
@@ -71,8 +80,10 @@ function levelOfShell(env: Environment, url: string): string | undefined {
 
 export async function doctor(invocation: Invocation<{ port?: string }>): Promise<number> {
   const { settings, home, env } = invocation;
+  const agents = checkAgents(env, settings.harmlessHook);
+  const covered = agents.some(({ state }) => state === 'ok');
   const [{ finding: proxy, url }, { finding: loaded, rules }] = await Promise.all([
-    findProxy(invocation),
+    findProxy(invocation, covered),
     checkRules(invocation),
   ]);
   const shell = usersShell(env);
@@ -98,13 +109,7 @@ export async function doctor(invocation: Invocation<{ port?: string }>): Promise
   const clients = PROBES.map((probe): Finding | Promise<Finding> =>
     url ? checkClient(probe, url, fixFor) : { name: probe.name, state: 'skip', says: 'not tried, for want of a proxy' },
   );
-  const findings = [
-    proxy,
-    loaded,
-    checkCa(invocation),
-    ...(await Promise.all(clients)),
-    ...checkAgents(env, settings.harmlessHook),
-  ];
+  const findings = [proxy, loaded, checkCa(invocation), ...(await Promise.all(clients)), ...agents];
   for (const { name, state, says, fix = [] } of findings) {
     print(`${state.padEnd(4)}  ${name}: ${says}`, ...fix.map((line) => `      ${line}`));
   }
