@@ -4,10 +4,26 @@
 version: 1
 name: mcp-clients
 mcpClients:
-  # Claude Code 2.1: 50,000 characters.
-  - { id: claude-code, name: claude-code, maxResult: { bytes: 49000 } }
-  # opencode 1.19: 51,200 bytes or 2,000 lines.
-  - { id: opencode, name: opencode, maxResult: { bytes: 50000, lines: 1900 } }
+  # Claude Code 2.1: 50,000 characters, and 25,000 tokens unless the variable says otherwise.
+  - { id: claude-code, name: claude-code, maxResult: { bytes: 49000 }, setBy: { tokens: $MAX_MCP_OUTPUT_TOKENS } }
+  # opencode 1.19: 51,200 bytes or 2,000 lines. A relative path is looked for in the working folder and above it.
+  - id: opencode
+    name: opencode
+    maxResult: { bytes: 50000, lines: 1900 }
+    setBy: { bytes: tool_output.max_bytes, lines: tool_output.max_lines }
+    settings:
+      - ~/.config/opencode/opencode.json
+      - ~/.config/opencode/opencode.jsonc
+      - $XDG_CONFIG_HOME/opencode/opencode.json
+      - $XDG_CONFIG_HOME/opencode/opencode.jsonc
+      - $OPENCODE_CONFIG
+      - opencode.json
+      - opencode.jsonc
+      - .opencode/opencode.json
+      - .opencode/opencode.jsonc
+      - $OPENCODE_CONFIG_DIR/opencode.json
+      - $OPENCODE_CONFIG_DIR/opencode.jsonc
+      - $OPENCODE_CONFIG_CONTENT
   # Codex 0.177: 48,000 bytes. More room is left here, since it may write the blocks as JSON, with every quote escaped.
   - { id: codex, name: codex-mcp-client, maxResult: { bytes: 40000 } }
   # Gemini CLI 0.72: 40,000 characters. It copies a first block that is JSON into `structuredContent`, and then rejects

@@ -1,7 +1,10 @@
 // What `mcp`, `mcp wrap` and an agent's hook run on.
 import { appendFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { capsSetFor } from '../agents/client-caps.ts';
 import { readCertificates } from '../client-setup/roots.ts';
 import type { Replay } from '../engine/draft.ts';
+import type { Budget } from '../engine/engine.ts';
 import { Pruner } from '../engine/pruner.ts';
 import type { WayIn } from '../report/listener.ts';
 import type { Logger, Reporter } from '../report/reporter.ts';
@@ -79,6 +82,12 @@ export async function openSidecar(
     workTimeout,
   });
   const tools = openToolServices({ settings, env, pruner, beforeConnecting });
+  // A client reads its settings as it starts, so they are read once.
+  const caps = new Map<string, Budget>();
+  tools.services.capsSetFor = (client) => {
+    if (!caps.has(client.id)) caps.set(client.id, capsSetFor(client, { env, home: homedir() }));
+    return caps.get(client.id) as Budget;
+  };
   const close = async (): Promise<void> => {
     await tools.close();
     originals.store.close();

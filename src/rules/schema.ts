@@ -65,6 +65,14 @@ const mcpClient = strict({
   maxResult: strict({ tokens: count.optional(), bytes: count.optional(), lines: count.optional() })
     .default({})
     .describe("The largest tool result that it gives its model whole. The tools' default budget stays within it"),
+  setBy: strict({ tokens: z.string().optional(), bytes: z.string().optional(), lines: z.string().optional() })
+    .optional()
+    .describe('Where its user can change a cap: a `$VARIABLE`, or a dotted key in its `settings`'),
+  settings: many(z.string())
+    .optional()
+    .describe(
+      'Its JSON settings, the last of which wins: files, or a `$VARIABLE` that holds a path or the JSON itself',
+    ),
   onlyJsonObjects: z.boolean().optional().describe('It fails a result whose first block is a JSON array or scalar'),
 });
 
@@ -190,6 +198,7 @@ export const packSchema = strict({
   commands: many(command).default([]).describe("Shell commands, for an agent's hook"),
 });
 
+export type McpClient = z.output<typeof mcpClient>;
 export type WrittenPack = z.output<typeof packSchema>;
 /** Once a file is read, its named defaults stand written out in its rules. */
 export type PackDefinition = Omit<WrittenPack, 'defaults' | 'rules'> & { rules: RuleDefinition[] };

@@ -1,12 +1,12 @@
 // Fits results to the MCP client that asks. rules.d/mcp-clients.yaml says what each one can take.
 import { matchesGlob } from '../prune/paths.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
-import type { PackDefinition } from '../rules/schema.ts';
-import { smallerBudget } from '../text/budget.ts';
+import type { McpClient } from '../rules/schema.ts';
+import { type Budget, smallerBudget } from '../text/budget.ts';
 import type { Answer, CallContext } from './answer.ts';
 import type { PruningServices } from './services.ts';
 
-export type McpClient = PackDefinition['mcpClients'][number];
+export type { McpClient };
 
 /** The entry for the name in a client's `clientInfo`. A later layer's entries come first. */
 export function findMcpClient({ files }: RuleSet, clientName: string | undefined): McpClient | undefined {
@@ -18,11 +18,22 @@ export function findMcpClient({ files }: RuleSet, clientName: string | undefined
     .find(({ name }) => name.some(matches));
 }
 
-/** The same services, with the default budget brought within the client's cap. */
+/** How much of a cap that a user has set we use. A client counts tokens in its own way, and adds a few bytes and lines. */
+const SHARE_OF_CAP = { tokens: 0.8, bytes: 0.975, lines: 0.95 };
+
+/** A cap that the user has set replaces the table's. If it is in tokens, or raises the bytes, our default gives way too. */
+function budgetFor({ budget, capsSetFor }: PruningServices, client: McpClient): Budget {
+  const set = capsSetFor?.(client) ?? {};
+  const cap = (unit: keyof Budget): number | undefined =>
+    set[unit] ? Math.ceil(SHARE_OF_CAP[unit] * set[unit]) : client.maxResult[unit];
+  const caps = { tokens: cap('tokens'), bytes: cap('bytes'), lines: cap('lines') };
+  const raised = (caps.bytes ?? 0) > (client.maxResult.bytes ?? Infinity);
+  return set.tokens || raised ? caps : smallerBudget(budget, caps);
+}
+
+/** The same services, with the default budget brought to the client's cap. */
 export const withinCap = <Services extends PruningServices>(services: Services, client?: McpClient): Services =>
-  client && services.budgetIsDefault
-    ? { ...services, budget: smallerBudget(services.budget, client.maxResult) }
-    : services;
+  client && services.budgetIsDefault ? { ...services, budget: budgetFor(services, client) } : services;
 
 /** The first block of a result, with a line after it if the client would fail on it as it is. */
 export function firstBlockFor(client: McpClient | undefined, text: string): string {

@@ -1,5 +1,6 @@
 import type { Budget, Level } from '../engine/engine.ts';
 import type { Pruner } from '../engine/pruner.ts';
+import type { McpClient } from '../rules/schema.ts';
 import { tokenBudget } from '../text/budget.ts';
 import type { Upstream } from '../upstream/upstream.ts';
 
@@ -25,6 +26,8 @@ export interface PruningServices {
   levelIsDefault?: boolean | undefined;
   /** No one has chosen the budget, so it gives way to the cap of a client that names itself. */
   budgetIsDefault?: boolean | undefined;
+  /** The caps that a client's user has set. Only where the client started us, so that we can read its settings. */
+  capsSetFor?: ((client: McpClient) => Budget) | undefined;
   /** The way to a proxy on this machine, for the originals that it holds. */
   localProxy?: { upstream(): Promise<Upstream>; limits: ReadingLimits };
 }

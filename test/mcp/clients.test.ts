@@ -85,6 +85,35 @@ it('leaves the budget alone for an unknown client, and where a setting gives one
   expect(textsOf(await client.call('list'))).toBe(WORDY);
 });
 
+describe("a cap that the client's user has set", () => {
+  const READINGS = JSON.stringify({ readings: Array.from({ length: 2900 }, (_, at) => [at, 940, 31, 1]) });
+  async function wrapped(name, text, env, options) {
+    const client = wrapScript({ 'tools/call list': textResult(text) }, LEAN, env, options);
+    await client.greet(name);
+    return textsOf(await client.call('list'));
+  }
+
+  it('in MAX_MCP_OUTPUT_TOKENS is followed up and down, within the cap on characters', async () => {
+    const raised = { MAX_MCP_OUTPUT_TOKENS: '100000' };
+    expect(await wrapped('claude-code', READINGS, {})).toContain('items omitted');
+    expect(await wrapped('claude-code', READINGS, raised)).toBe(READINGS);
+    expect((await wrapped('claude-code', WORDY, raised)).length).toBeLessThanOrEqual(50_000);
+    const session = await open([], { name: 'claude-code', env: { MAX_MCP_OUTPUT_TOKENS: '5000' } });
+    const tokens = countTokens((await session.call('compress', { input: READINGS })).text);
+    expect([tokens > 3500, tokens <= 5000]).toEqual([true, true]);
+  });
+
+  it("in opencode's settings is followed, the nearest first", async () => {
+    const config = folderWith({ 'opencode/opencode.jsonc': '// mine\r\n{"tool_output":{"max_bytes":200000,}}' });
+    const env = { XDG_CONFIG_HOME: config };
+    expect(await wrapped('opencode', WORDY, env)).toBe(WORDY);
+    const cwd = folderWith({ 'opencode.json': '\ufeff{"tool_output":{"max_bytes":8000}}' });
+    expect((await wrapped('opencode', WORDY, env, { cwd })).length).toBeLessThanOrEqual(8000);
+    const inline = { ...env, OPENCODE_CONFIG_CONTENT: '{"tool_output":{"max_bytes":3000}}' };
+    expect((await wrapped('opencode', WORDY, inline, { cwd })).length).toBeLessThanOrEqual(3000);
+  });
+});
+
 it("takes a client's cap from the user's pack first", async () => {
   const pack = 'version: 1\nname: mine\nmcpClients: { id: a, name: "Claude-*", maxResult: { tokens: 500 } }';
   const session = await open(['--rules', folderWith({ 'a.yaml': pack })], { name: 'claude-code' });
