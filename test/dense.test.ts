@@ -50,13 +50,18 @@ describe('the marker', () => {
     expect(body).toBe('{"versions":{"1.0.0":{},"1.1.0":{"size":1}},"_pruned":"fields omitted: versions.*.noise"}');
   });
 
-  it.each([30, 300, 3000])('spends at most 60 tokens on names, and a tenth of the saving: %i', async (size) => {
+  it.each([300, 3000, 30_000])('is at most 60 tokens, and says how many paths it does not name: %i', async (size) => {
     const keys = list(40, (at) => `x${(at * 7919).toString(36)}Qz_kj`);
     const text = JSON.stringify({ id: 1, ...Object.fromEntries(keys.map((key) => [key, words(size / 30, 1)])) });
-    const { body } = await dense(text, { rule: { keep: ['id'] } });
-    const names = countTokens(markerOf(body).replace('fields omitted', ''));
-    expect(names).toBeGreaterThan(0);
-    expect(names).toBeLessThanOrEqual(Math.min(60, (countTokens(text) - countTokens(body)) / 10));
+    const marker = markerOf((await dense(text, { rule: { keep: ['id'] } })).body);
+    const [, names, more] = /^fields omitted: (.*) and (\d+) more$/.exec(marker);
+    expect(names.split(', ').length + Number(more)).toBe(40);
+    expect(countTokens(marker)).toBeLessThanOrEqual(60);
+  });
+
+  it('counts a path that held only nulls, or that has an odd key, and names neither', async () => {
+    const document = { id: 1, body: words(300, 1), closed_at: null, 'odd key': words(400, 2) };
+    expect(markerOf((await dense(document, { rule: { keep: ['id'] } })).body)).toBe('fields omitted: body and 2 more');
   });
 
   it("keeps an upstream's odd keys out", async () => {
@@ -92,16 +97,31 @@ describe('what is not folded', () => {
   });
 });
 
-it('a cut too small for lean is not made at dense either', async () => {
-  const { body } = await dense({ noise: 1, tickets: TICKETS });
-  expect(JSON.parse(unfold(body))).toEqual({ _pruned: 'folded', noise: 1, tickets: TICKETS });
+describe('a cut that saves under 100 tokens more than folding alone', () => {
+  it.each([
+    ['is short', { noise: words(60, 1), tickets: TICKETS }],
+    ['is the same in every item', { tickets: TICKETS.map((each) => ({ ...each, noise: words(30, 1) })) }],
+    [
+      'is a link that follows a pattern',
+      { tickets: TICKETS.map((each) => ({ ...each, noise: `${each.url}/events` })) },
+    ],
+  ])('is not made, if what it takes %s', async (_, document) => {
+    expect((await dense(document, { level: 'lean' })).body).not.toContain('noise');
+    expect(JSON.parse(unfold((await dense(document)).body))).toEqual({ _pruned: 'folded', ...document });
+  });
+
+  it('is made if the reader chose the fields', async () => {
+    const { body } = await dense({ id: 1, noise: words(60, 1) }, { rule: { keep: ['id'] } });
+    expect(body).toBe('{"id":1,"_pruned":"fields omitted: noise"}');
+  });
 });
 
-it('unfolding dense gives lean, in no more tokens but for the names, and in the same bytes each time', async () => {
+it('unfolding dense gives lean, or all if nothing was cut, in no more tokens but for the names, and in the same bytes each time', async () => {
   let folded = 0;
   const rule = fc.constantFrom({ drop: ['**.state'] }, { drop: ['**.b', '*.user'] }, { drop: ['absent'] }, undefined);
   const property = fc.asyncProperty(repetitiveDocument, rule, async (text, rule) => {
-    const [{ body }, lean] = [await dense(text, { rule }), await dense(text, { rule, level: 'lean' })];
+    const { body } = await dense(text, { rule });
+    const lean = await dense(text, { rule: body.includes('fields omitted') ? rule : undefined, level: 'lean' });
     const [whole, ...unfolded] = [lean.body, body, unfold(body)].map((each) => withStringsRead(referenceUnfold(each)));
     expect(unfolded).toEqual([whole, whole]);
     expect(Buffer.byteLength(body)).toBeLessThanOrEqual(Buffer.byteLength(text));
@@ -133,34 +153,23 @@ describe('a budget', () => {
     expect(items.map(({ body, ...rest }) => rest)).toEqual(PAGE.items.map(({ body, ...rest }) => rest));
   });
 
-  it('then cuts the costliest fields, and spares those that folding made cheap', async () => {
+  it('then drops items, and takes no short value from those that stay', async () => {
     const { items, next, _pruned } = await within(450);
-    expect(_pruned).toMatch(
-      /^fields omitted: items.body, items.digest; 2 fields cut from each item to fit the budget$/,
-    );
-    expect([items, next]).toMatchObject([list(20, (id) => ({ id, title: `Ticket ${id}`, state: 'open' })), 'cursor-2']);
+    const short = ({ body, ...rest }) => rest;
+    expect([items.map(short), next]).toEqual([list(items.length, report).map(short), 'cursor-2']);
+    expect(_pruned).toBe(`last ${20 - items.length} of 20 items omitted from items; ${items.length} strings shortened`);
   });
 
-  it('drops items only when they are down to what identifies them', async () => {
-    const { items, next, _pruned } = await within(150);
-    expect([items, next]).toEqual([list(items.length, (id) => ({ id, title: `Ticket ${id}` })), 'cursor-2']);
-    expect(_pruned).toMatch(new RegExp(`; last ${20 - items.length} of 20 items omitted from items$`));
-  });
-
-  it('finds what identifies an item inside it', async () => {
-    const pods = list(20, (n) => ({
-      spec: { hash: `${n * 7919}`.repeat(30) },
-      metadata: { at: n * 31, name: `pod-${n}` },
-    }));
-    expect((await within(170, { pods })).pods).toEqual(pods.map(({ metadata: { name } }) => ({ metadata: { name } })));
+  it('keeps the object that names an item', async () => {
+    const pods = list(20, (n) => ({ spec: { hash: `${n * 7919}`.repeat(30) }, metadata: { name: `pod-${n}` } }));
+    expect((await within(200, { pods })).pods).toEqual(pods.map(({ metadata }) => ({ metadata })));
   });
 
   it.each(['dense', 'lean'])('takes a folded document apart, at %s, and repeats its marker', async (level) => {
     const { body } = await dense({ items: list(200, ticket), noise: words(200, 1) });
     const { items, _pruned } = await within(400, body, level);
     expect(_pruned).toMatch(/^fields omitted.* of 200 items omitted from items; cut before \(fields omitted: noise\)$/);
-    expect(list(items.length, ticket)).toMatchObject(items);
-    expect(items[1].state).toBe(level === 'lean' ? 'open' : undefined);
+    expect(items).toEqual(list(items.length, ticket));
   });
 
   it('only minifies a marked document if that is enough', async () => {
@@ -178,9 +187,9 @@ describe('a budget', () => {
   });
 
   it('in bytes needs no tokenizer', () => {
-    const choice = choose(builtIn, {}, { kind: 'model', level: 'dense', budget: { bytes: 1500 } });
+    const choice = choose(builtIn, {}, { kind: 'model', level: 'dense', budget: { bytes: 8000 } });
     const { body } = pruneJson(Buffer.from(JSON.stringify(PAGE)), choice, '');
-    expect([body.length <= 1500, JSON.parse(body).items._count]).toEqual([true, 20]);
+    expect([body.length <= 8000, JSON.parse(body).items._count]).toEqual([true, 20]);
   });
 });
 

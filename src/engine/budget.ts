@@ -12,7 +12,7 @@ import {
 import type { Choice } from './choose.ts';
 import { type Document, TEXT_TYPE, textOf } from './document.ts';
 import { type Draft, draftOf, receivedOf, type Workshop } from './draft.ts';
-import { countTokensNow } from './jobs.ts';
+import { countTokensNow, ifStopped } from './jobs.ts';
 import { describeLosses, describeRecovery, markerLine } from './marker.ts';
 
 export interface Chosen {
@@ -65,7 +65,8 @@ export async function draftsWithin(workshop: Workshop, all: Chosen[], budget: Bu
   const written = drafts.map((draft) => receivedOf(draft).toString());
   if (Buffer.byteLength(written.join(BETWEEN_BLOCKS)) <= surelyWithin(budget)) return drafts;
 
-  const counts = budget.tokens ? await countTokensNow(written, workshop.limits) : [];
+  const atMost = ifStopped(() => written.map((text) => Buffer.byteLength(text)));
+  const counts = budget.tokens ? await countTokensNow(written, workshop.limits).catch(atMost) : [];
   const shares = written.map((text, at) => shareTaken(`${text}\n`, counts[at] ?? 0, budget));
   const fair = fairShare(shares);
   if (fair === 1 || fair >= shareOfTokens(MIN_TOKENS, budget)) {

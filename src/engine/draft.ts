@@ -1,8 +1,11 @@
 // Cuts and marks one document. Nothing is stored or counted here, so a draft can be thrown away.
 import type { HandleMaker } from '../originals/handles.ts';
 import type { Original } from '../originals/store.ts';
+import { SENTINEL } from '../prune/marker.ts';
 import { savesTokens } from '../prune/recast.ts';
 import type { Provenance } from '../rules/secrets.ts';
+import { budgetLess, budgetShare, surelyWithin } from '../text/budget.ts';
+import { fitBySize } from '../text/fit-size.ts';
 import { JobError, type JobLimits } from '../workers/job.ts';
 import type { Choice } from './choose.ts';
 import {
@@ -17,7 +20,7 @@ import {
 } from './document.ts';
 import type { Outcome, PrunedOutcome, SkippedOutcome } from './engine.ts';
 import { fitsBudget } from './jobs.ts';
-import { budgetAtRisk, runPruneJson } from './json-job.ts';
+import { budgetAtRisk, pruneJsonUncounted, runPruneJson } from './json-job.ts';
 import { describeLosses, describeRecovery, markerObject } from './marker.ts';
 import type { TextOptions } from './text.ts';
 
@@ -56,6 +59,10 @@ function skippedFor({ crashed }: Workshop, error: unknown): SkippedOutcome {
   return { kind: 'skipped', reason: 'internal-error' };
 }
 
+/** The start of a document takes up to twice its bytes once it is escaped, and is not worth giving if it is very short. */
+const START_MARKER_TOKENS = 40;
+const LEAST_START = 100;
+
 async function cutJson(
   workshop: Workshop,
   { bytes, notation }: JsonDocument,
@@ -64,20 +71,27 @@ async function cutJson(
 ): Promise<Outcome> {
   const { source, reader } = choice;
   const budget = budgetAtRisk(bytes, choice);
+  const chosen = notation ? { ...choice, notation } : choice;
   let outcome: Outcome;
   try {
     if (budget !== undefined && (source.command !== undefined || isJsonLog(bytes))) {
-      const log = await (await import('./json-log.ts')).fitJsonLog(bytes, budget, recovery, workshop.limits);
+      const log = await (await import('./text.ts')).fitJsonLog(bytes, budget, recovery, workshop.limits);
       if (log) return { ...log, level: reader.level, fitted: true };
     }
-    outcome = await runPruneJson(bytes, notation ? { ...choice, notation } : choice, recovery, workshop.limits);
+    outcome = await runPruneJson(bytes, chosen, recovery, workshop.limits);
   } catch (error) {
-    outcome = { ...skippedFor(workshop, error), overBudget: budget !== undefined };
+    const skipped = { ...skippedFor(workshop, error), overBudget: budget !== undefined };
+    outcome = (skipped.reason === 'too-costly' && pruneJsonUncounted(bytes, chosen, recovery)) || skipped;
   }
   if (!outcome.overBudget || reader.kind !== 'model') return outcome;
-  // The model's software would reject it, so the model gets the way to the original instead.
-  const losses = { everything: true };
-  const body = Buffer.from(markerObject(describeLosses(losses, recovery)));
+  // The model's software would reject it, so the model gets its start as text, and the way to the original.
+  const room = budgetLess(budgetShare(budget ?? {}, 0.5), START_MARKER_TOKENS);
+  const text = bytes.toString();
+  const start = surelyWithin(room) < LEAST_START ? '' : fitBySize(text, room, 'head');
+  const losses = start
+    ? { tail: { characters: text.length - start.length, offset: start.length } }
+    : { everything: true };
+  const body = Buffer.from(markerObject(describeLosses(losses, recovery), start ? { start: start + SENTINEL } : {}));
   if (outcome.kind === 'pruned' && outcome.body.length <= body.length) return outcome;
   return { kind: 'pruned', body, losses, rule: 'budget', level: reader.level, fitted: true };
 }

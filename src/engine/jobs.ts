@@ -2,9 +2,10 @@
 
 import { type Budget, fitsSize } from '../text/budget.ts';
 import type { Fitted, Priority } from '../text/fit.ts';
+import { fitBySize } from '../text/fit-size.ts';
 import { foldRepeats } from '../text/logs/repeats.ts';
 import type { Execution } from '../text/logs/terminal.ts';
-import type { JobLimits } from '../workers/job.ts';
+import { JobError, type JobLimits } from '../workers/job.ts';
 import { WorkerPool } from '../workers/pool.ts';
 import type { TextJobs } from './text-worker.ts';
 
@@ -56,9 +57,27 @@ export function tightenProse(text: string, limits: JobLimits): Promise<string> {
   return others.run('tightenProse', [text], limits);
 }
 
+/** For work that has a cheap stand-in: only a cancellation or a bug is thrown on. */
+export const ifStopped =
+  <Value>(instead: () => Value) =>
+  (error: unknown): Value => {
+    if (['cancelled', 'crashed'].includes(JobError.from(error).code)) throw error;
+    return instead();
+  };
+
 /** As much of the text as fits: an unmarked prefix for `head`; errors and both ends, gaps marked, for `failures`. */
-export function fitText(text: string, budget: Budget, priority: Priority, limits: JobLimits): Promise<Fitted> {
-  return others.run('fitText', [text, budget, priority], limits);
+export function fitText(
+  text: string,
+  budget: Budget,
+  priority: Priority,
+  limits: JobLimits,
+): Promise<Omit<Fitted, 'tokens'>> {
+  return others.run('fitText', [text, budget, priority], limits).catch(
+    ifStopped(() => {
+      const fitted = fitBySize(text, budget, priority);
+      return { text: fitted, cut: fitted !== text };
+    }),
+  );
 }
 
 /** Tokens are counted, on a worker, only if the text's size leaves the answer open. */

@@ -1,4 +1,4 @@
-import { type Budget, surelyWithin } from '../text/budget.ts';
+import { type Budget, inBytes, surelyWithin } from '../text/budget.ts';
 import { copyOf, INLINE_BYTES } from '../workers/copy.ts';
 import { bufferOf, type JobLimits } from '../workers/job.ts';
 import { WorkerPool } from '../workers/pool.ts';
@@ -34,4 +34,11 @@ export async function runPruneJson(
   const copy = await copyOf([bytes]);
   const outcome = await pool.run('pruneJson', [copy, choice, recovery, counted], limits, [copy.buffer]);
   return outcome.kind === 'pruned' ? { ...outcome, body: bufferOf(outcome.body) } : outcome;
+}
+
+/** For when the worker was stopped: fits a document on the spot, by its bytes. Undefined if it is too large for that. */
+export function pruneJsonUncounted(bytes: Buffer, choice: Choice, recovery: string): Outcome | undefined {
+  const budget = budgetAtRisk(bytes, choice);
+  if (!budget || bytes.length > INLINE_BYTES) return undefined;
+  return pruneJson(bytes, { ...choice, reader: { ...choice.reader, budget: inBytes(budget) } }, recovery);
 }

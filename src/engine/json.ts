@@ -1,5 +1,4 @@
 // Applies a choice to JSON, on whichever thread it is called. json-job.ts decides which that is.
-import type { Dense } from '../prune/dense.ts';
 import { envelopeOf } from '../prune/envelope.ts';
 import { rewriteLinks } from '../prune/links.ts';
 import { type PruneOptions, prune } from '../prune/prune.ts';
@@ -29,9 +28,8 @@ const FOUND_NOTHING: Reason[] = ['nothing-to-cut', 'no-saving', 'no-marker-place
 /** What a token of minified JSON takes, roughly. */
 const BYTES_PER_TOKEN = 3;
 
-function denseFor({ level, budget: { tokens = Infinity, bytes = Infinity } = {} }: Reader): Dense | undefined {
-  return level === 'dense' ? { roomTokens: Math.min(tokens, bytes / BYTES_PER_TOKEN) } : undefined;
-}
+const roomOf = ({ budget: { tokens = Infinity, bytes = Infinity } = {} }: Reader): number =>
+  Math.min(tokens * BYTES_PER_TOKEN, bytes);
 
 /** Uses the first attempt that suits the document. One that meets another shape steps back to the next. */
 function tryInTurn(
@@ -42,7 +40,7 @@ function tryInTurn(
 ): Outcome {
   const { markerAside, relink } = choice.reader;
   const { notation, source } = choice;
-  const dense = denseFor(choice.reader);
+  const dense = choice.reader.level === 'dense';
   const envelope = source.envelope && envelopeOf(bytes, source.envelope);
   // On the wire the reader may be grep or head. Under a budget, whitespace is the first thing to go.
   const mayReadLines = choice.reader.kind === 'client' && choice.reader.level === 'safe' && !fits;
@@ -66,6 +64,8 @@ function tryInTurn(
       // A URL and a handle cost twice the tokens of other JSON of their length, and tokens must not grow either.
       minSaving: recovery.length,
       dense,
+      chosen: attempt.spec.keep && choice.reader.rules?.some(({ name }) => name === rule),
+      room: roomOf(choice.reader),
       converted: notation !== undefined,
       envelope: cutsNothing ? undefined : envelope,
       keepLayout: mayReadLines && level === 'safe',
@@ -95,7 +95,7 @@ function tryInTurn(
 
 /**
  * Cuts and marks a document. If the result is over the budget, it starts again with the budget's attempts, and then
- * shortens text and drops items. `recovery` ends the marker. Without `fitsTokens`, a limit of tokens is taken to be met.
+ * fits what they leave. `recovery` ends the marker. Without `fitsTokens`, a limit of tokens is taken to be met.
  */
 export function pruneJson(bytes: Buffer, choice: Choice, recovery: string, fitsTokens?: TokenCheck): Outcome {
   const { attempts, budgetAttempts } = choice;
@@ -104,7 +104,7 @@ export function pruneJson(bytes: Buffer, choice: Choice, recovery: string, fitsT
     tried.kind === 'skipped' &&
     (tried.rule === undefined ||
       tried.rule === FOLD_ALONE.rule ||
-      (choice.reader.kind !== 'client' && FOUND_NOTHING.includes(tried.reason)));
+      ((choice.reader.kind !== 'client' || choice.reader.level === 'dense') && FOUND_NOTHING.includes(tried.reason)));
   const plain = (unruled && choice.minifies && minified(bytes, choice.reader.level, recovery)) || tried;
   const { budget } = choice.reader;
   if (!budget || !budgetAttempts) return plain;

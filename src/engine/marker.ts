@@ -1,6 +1,7 @@
 // The words of every marker, for JSON and for text.
 import type { JsonLosses } from '../prune/losses.ts';
 import { MARKER_KEY } from '../prune/marker.ts';
+import { tokensOfRecovery, tokensOfWords } from './marker-tokens.ts';
 
 export interface Count {
   kept: number;
@@ -44,18 +45,55 @@ const RECOVERY_AT_END = /; (?:\S+ handle|original): (\S+)$/;
 /** A marker is text from outside, so only this much of an earlier one is repeated. */
 const EARLIER_CHARACTERS = 300;
 
+/** The most tokens in a marker. */
+const MOST_TOKENS = { dense: 60, other: 45 };
+
+/** How much a marker tells of what a budget or an edit did: how many of the paths, and whether how to go on. */
+interface Detail {
+  paths: number;
+  next: boolean;
+}
+/** It says as much as its tokens allow. */
+const DETAILS: Detail[] = [
+  ...[8, 3, 1, 0].map((paths) => ({ paths, next: true })),
+  ...[1, 0].map((paths) => ({ paths, next: false })),
+];
+
+/** Some of `count` names. A list that is not complete says so. */
+const listed = (names: string[], count: number): string =>
+  `${names.join(', ')}${count > names.length ? ` and ${count - names.length} more` : ''}`;
+
 const counted = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? '' : 's'}`;
 
 /** Lists that lost the same number of entries share a clause. */
-function describeLists(lists: JsonLosses['lists']): string[] {
+function describeLists(lists: JsonLosses['lists'], { paths: most }: Detail): string[] {
   const clauses = new Map<string, string[]>();
   for (const [path, { unit, kept, total }] of lists) {
     const clause = `last ${total - kept} of ${total} ${unit} omitted`;
     if (!clauses.get(clause)?.push(path)) clauses.set(clause, [path]);
   }
-  return [...clauses].map(([clause, paths]) =>
-    paths.join() === '.' ? clause : `${clause} from ${paths.length > 1 ? 'each of ' : ''}${paths.join(', ')}`,
+  const told = [...clauses].slice(0, Math.max(1, most));
+  const others = lists.size - told.reduce((sum, [, paths]) => sum + paths.length, 0);
+  const worded = told.map(([clause, paths]) =>
+    paths.join() === '.' || most === 0
+      ? clause
+      : `${clause} from ${paths.length > 1 ? 'each of ' : ''}${listed(paths.slice(0, most), paths.length)}`,
   );
+  return others > 0 ? [...worded, `${counted(others, 'more list')} cut`] : worded;
+}
+
+function describeLeftOut(leftOut: NonNullable<JsonLosses['leftOut']>, { paths }: Detail): string[] {
+  const names = [...leftOut]
+    .filter(([path]) => path !== '')
+    .sort(([, a], [, b]) => b.bytes - a.bytes)
+    .slice(0, paths)
+    .map(([path, { after }]) => (after > 0 ? `${path} (after the first ${after})` : path));
+  return names.length > 0 ? [`no room for ${listed(names, leftOut.size)}`] : [];
+}
+
+function describeRenames(renamed: JsonLosses['renamed'], { paths }: Detail): string {
+  const names = [...renamed].slice(0, paths).map(([from, to]) => `${from} to ${to}`);
+  return `renamed ${paths > 0 ? listed(names, renamed.size) : counted(renamed.size, 'key')}`;
 }
 
 function describeTail({ characters, offset, handle }: NonNullable<Losses['tail']>): string {
@@ -70,18 +108,15 @@ function describeEarlier(marker: string): string {
   return `cut before (${losses})${from ? ` from ${from[1]}` : ''}`;
 }
 
-/** The marker's text, or nothing if nothing was lost. `recovery` comes from `describeRecovery`. */
-export function describeLosses(losses: Losses, recovery = ''): string {
-  const { fields, named, itemFields, lists, shortened, renamed, tail, records, blocks, earlier = [] } = losses;
+function clausesOf(losses: Losses, detail: Detail): string[] {
+  const { fields, leftOut, lists, shortened, renamed, tail, records, blocks, next, earlier = [] } = losses;
   const clauses: string[] = [];
   // An earlier `_pruned` that held no text was not ours, and is a field like any other.
-  if (fields || earlier.some((marker) => marker === '' || marker.startsWith(FIELDS))) {
-    clauses.push(named?.length ? `${FIELDS}: ${named.join(', ')}` : FIELDS);
-  }
-  if (itemFields) clauses.push(`${counted(itemFields.length, 'field')} cut from each item to fit the budget`);
-  if (lists?.size) clauses.push(...describeLists(lists));
+  if (fields || earlier.some((marker) => marker === '' || marker.startsWith(FIELDS))) clauses.push(FIELDS);
+  if (leftOut) clauses.push(...describeLeftOut(leftOut, detail));
+  if (lists?.size) clauses.push(...describeLists(lists, detail));
   if (shortened) clauses.push(`${counted(shortened, 'string')} shortened`);
-  if (renamed?.size) clauses.push(`renamed ${[...renamed].map(([from, to]) => `${from} to ${to}`).join(', ')}`);
+  if (renamed?.size) clauses.push(describeRenames(renamed, detail));
   if (losses.surroundings) clauses.push('main content only');
   if (losses.lines) clauses.push('lines omitted');
   if (losses.filler) clauses.push('filler omitted');
@@ -92,7 +127,34 @@ export function describeLosses(losses: Losses, recovery = ''): string {
   if ((losses.folded || losses.notation) && clauses.length === 0) clauses.push('folded');
   if (losses.notation) clauses.push(`was ${losses.notation}`);
   if (losses.layout && clauses.length === 0) clauses.push('white space removed');
-  if (earlier[0]) clauses.push(describeEarlier(earlier[0]));
+  if (next && detail.next) clauses.push(`rest: jq ${next}`);
+  return clauses;
+}
+
+/** The first clause with the costliest paths that a rule cut, as many as `room` tokens hold. */
+function withCutPaths({ names, count, tokens }: NonNullable<Losses['cutPaths']>, room: number): string {
+  for (let length = names.length; length > 0; length--) {
+    const list = `: ${listed(names.slice(0, length), count)}`;
+    if (tokensOfWords(list) <= (length === 1 ? room : Math.min(room, tokens))) return FIELDS + list;
+  }
+  return FIELDS;
+}
+
+/** The marker's text, or nothing if nothing was lost. `recovery` comes from `describeRecovery`. */
+export function describeLosses(all: Losses, recovery = ''): string {
+  const { cutPaths, earlier: [earlier] = [] } = all;
+  // There is nothing to filter without an original, or in one that was cut before.
+  const losses = all.next && (!recovery || all.earlier) ? { ...all, next: undefined } : all;
+  const most = (cutPaths ? MOST_TOKENS.dense : MOST_TOKENS.other) - tokensOfRecovery(recovery);
+  let clauses: string[] = [];
+  let room = 0;
+  for (const detail of DETAILS) {
+    clauses = clausesOf(losses, detail);
+    room = most - tokensOfWords(clauses.join('; '));
+    if (room >= 0) break;
+  }
+  if (cutPaths && clauses[0] === FIELDS) clauses[0] = withCutPaths(cutPaths, room);
+  if (earlier) clauses.push(describeEarlier(earlier));
   if (clauses.length > 0 && recovery) clauses.push(recovery);
   return clauses.join('; ');
 }
@@ -105,4 +167,5 @@ export const describePage = (start: number, end: number, total: number, recovery
 export const markerLine = (marker: string): string => `${MARKER_KEY}: ${marker}`;
 
 /** A marker as a JSON document of its own. */
-export const markerObject = (marker: string): string => JSON.stringify({ [MARKER_KEY]: marker });
+export const markerObject = (marker: string, others: object = {}): string =>
+  JSON.stringify({ ...others, [MARKER_KEY]: marker });

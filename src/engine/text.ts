@@ -1,5 +1,6 @@
 // Applies a choice to a text that is not JSON: first by its format, and then to its budget.
 import { SENTINEL } from '../prune/marker.ts';
+import { countJsonValues } from '../prune/validate.ts';
 import { stripAnsi } from '../text/ansi.ts';
 import { type Budget, budgetLess } from '../text/budget.ts';
 import { showsLog, type TextFormat } from '../text/format.ts';
@@ -7,9 +8,9 @@ import { isHistory } from '../text/logs/commands.ts';
 import type { JobLimits } from '../workers/job.ts';
 import type { Choice } from './choose.ts';
 import type { TextDocument } from './document.ts';
-import type { Outcome } from './engine.ts';
+import type { Outcome, PrunedOutcome } from './engine.ts';
 import { fitsBudget, fitText, foldLog, htmlToMarkdown, reduceTerminal, tightenProse } from './jobs.ts';
-import { describeLosses, type Losses, markerLine } from './marker.ts';
+import { describeLosses, type Losses, markerLine, markerObject } from './marker.ts';
 
 interface Draft {
   text: string;
@@ -87,6 +88,29 @@ async function fitDraft(
     text: head + SENTINEL,
     losses: { ...losses, tail: { characters: text.length - head.length, offset, handle } },
   };
+}
+
+/**
+ * A log in JSON Lines is fitted as any log is, since dropping its last lines would lose a late error. Undefined unless
+ * it is one value a line, and over its budget.
+ */
+export async function fitJsonLog(
+  bytes: Buffer,
+  budget: Budget,
+  recovery: string,
+  limits: JobLimits,
+): Promise<Omit<PrunedOutcome, 'level'> | undefined> {
+  const total = countJsonValues(bytes);
+  const lines = total > 1 ? `${bytes}`.split('\n').filter((line) => line.trim()) : [];
+  if (total < 2 || total !== lines.length || (await fitsBudget(`${bytes}`, budget, limits))) return undefined;
+  const { text } = await fitText(lines.join('\n'), budgetLess(budget, MARKER_TOKENS), 'failures', limits);
+  // Neither the mark of a gap nor a clipped line is JSON that the command printed.
+  const printed = new Set(lines.map((line) => line.trim()));
+  const kept = text.split('\n').filter((line) => printed.has(line.trim()));
+  if (kept.length === 0) return undefined;
+  const losses = { records: { kept: kept.length, total } };
+  const body = Buffer.from([...kept, markerObject(describeLosses(losses, recovery))].join('\n'));
+  return { kind: 'pruned', body, losses, rule: 'terminal' };
 }
 
 /** Marks what `reduceByFormat` made of a document, and fits it to the budget. The marker is its last line. */

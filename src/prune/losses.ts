@@ -14,13 +14,18 @@ export interface JsonLosses {
   shortened: number;
   /** Old key to new key. */
   renamed: Map<string, string>;
-  /** The fields, each as its keys, that the items of a list lost so that more of them fit a budget. */
-  itemFields?: string[][];
-  /** The costliest of the paths that were cut, for the marker to name. */
-  named?: string[];
+  /** The paths whose values a budget left out, each `after` so many that it kept. One that cannot be named is empty. */
+  leftOut?: Map<string, { after: number; bytes: number }>;
+  /** A jq filter for what a budget took out: it goes on from where the document stops. */
+  next?: string | undefined;
+  /** At `dense`: the costliest of the `count` paths that a rule cut, and how many tokens the marker may spend on them. */
+  cutPaths?: { names: string[]; count: number; tokens: number };
   /** What the document repeats is said once. Nothing is lost by that, but the marker tells of it. */
   folded?: boolean;
 }
+
+/** Keys come from the upstream, and only plain ones may stand in a marker, which programs read too. */
+export const isPlainKey = (key: string): boolean => /^[\w@$.+-]{1,40}$/.test(key);
 
 export const noLosses = (): JsonLosses => ({ fields: false, lists: new Map(), shortened: 0, renamed: new Map() });
 

@@ -4,8 +4,11 @@ import { COMMA, OPEN_OBJECT, spaceBefore } from './syntax.ts';
 
 export const MARKER_KEY = '_pruned';
 
-/** Ends every shortened string. It is ASCII so that JSON writers leave it unescaped, and a write-back can be recognised. */
+/** Ends a string that has lost its end. It is ASCII so that JSON writers leave it unescaped, and a write-back can be recognised. */
 export const SENTINEL = '...[cut by prunewire]';
+
+/** Stands for the middle of a string that has kept both ends. */
+export const GAP = `${SENTINEL}...`;
 
 const memberOf = (text: string): string => `"${MARKER_KEY}":${JSON.stringify(text)}`;
 

@@ -1,15 +1,15 @@
 import { type Draft, fitBudget } from './budget/fit.ts';
-import { scanTracing } from './cut-paths.ts';
+import { scanTracing, type Trace } from './cut-paths.ts';
 import { gentlerPlan } from './cuts.ts';
 import { isDataMap } from './data-map.ts';
-import { type Dense, Densifier } from './dense.ts';
+import { cutPays, Densifier, isClearlyLarge } from './dense.ts';
 import { applyEdits, hasEdits } from './edits.ts';
 import type { Envelope } from './envelope.ts';
 import { hasLosses, type JsonLosses, noLosses } from './losses.ts';
 import { markerLength, withMarker } from './marker.ts';
 import type { Plan } from './plan.ts';
 import { type ScanFailure, type Scanned, scan, scanKeepingLayout } from './scanner.ts';
-import { EMPTY_PLAN } from './validate.ts';
+import { EMPTY_PLAN, minify } from './validate.ts';
 
 export type PruneReason =
   ScanFailure | 'other-shape' | 'already-pruned' | 'nothing-to-cut' | 'no-marker-place' | 'no-saving';
@@ -26,11 +26,15 @@ export interface PruneOptions {
   /** The plan is for the document inside this. */
   envelope?: Envelope | undefined;
   /** The level is `dense`: what is left after cutting is folded, and the marker names what was cut. */
-  dense?: Dense | undefined;
+  dense?: boolean | undefined;
+  /** The reader chose the fields, so the cut is made even if folding alone would save as much. */
+  chosen?: boolean | undefined;
   /** What is kept has the whitespace that it came with, and is not minified. */
   keepLayout?: boolean | undefined;
   /** A budget: tells whether a finished body, with any marker beside it, is small enough. */
   fits?: ((body: Buffer, aside?: string) => boolean) | undefined;
+  /** About how many bytes the reader can take. */
+  room?: number | undefined;
   /** The caller can deliver the marker beside the body, so a document with no place for one may still be pruned. */
   markerAside?: boolean | undefined;
   /** A last change to the body. It counts towards the budget, and towards never growing. */
@@ -53,12 +57,12 @@ const skipped = (reason: PruneReason): PruneResult => ({ kind: 'skipped', reason
 
 /** Prunes JSON or JSON Lines. The result is marked, and smaller than the input; otherwise there is a reason. */
 export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneResult {
-  const { fits, dense, describe, envelope, converted, given = bytes } = options;
+  const { fits, dense = false, describe, envelope, converted, given = bytes, room = Infinity } = options;
   const place = !isDataMap(bytes);
   const copy = options.keepLayout ? scanKeepingLayout : scan;
-  const cutBytes = new Map<string, number>();
+  const trace: Trace = { bytes: new Map(), unfoldable: 0 };
   const own = envelope?.inner ?? bytes;
-  const scanned = dense ? scanTracing(own, plan, cutBytes) : copy(own, plan);
+  const scanned = dense ? scanTracing(own, plan, trace) : copy(own, plan);
   if (typeof scanned === 'string') return skipped(scanned);
   if (scanned.marked) return skipped('already-pruned');
   const gentler = gentlerPlan(scanned, plan);
@@ -76,18 +80,7 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
   const filtered = Buffer.from(scanned.output);
   const edited = hasEdits(plan) ? applyEdits(filtered, plan, losses) : filtered;
   const whole = { bytes: envelope ? envelope.wrap(edited) : edited, losses };
-  const densifier = dense && new Densifier(dense, describe, cutBytes, filtered.length, bytes.length);
-  if (
-    densifier &&
-    !fits &&
-    hasLosses(losses) &&
-    !saves(given, whole.bytes.length + markerLength(describe(losses)), options)
-  ) {
-    // At `lean` so small a cut is not made, and unfolding must give what `lean` does.
-    const uncut = prune(bytes, EMPTY_PLAN, options);
-    return uncut.kind === 'pruned' ? uncut : skipped('no-saving');
-  }
-
+  const densifier = dense ? new Densifier(describe, trace, filtered.length, room) : undefined;
   const resultOf = (draft: Draft): Pruned => {
     const folded = place && densifier?.fold(draft, options.finish);
     if (folded) return { kind: 'pruned', ...folded };
@@ -100,13 +93,19 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
     (draft.bytes.length <= SMALL_DRAFT || densifier?.mayFold(draft) || fits?.(draft.bytes) === true) &&
     within(resultOf(draft));
   if (fits && !draftFits(whole)) {
-    return ifWorthwhile(
-      given,
-      resultOf(fitBudget(whole, draftFits, { keepItems: densifier !== undefined && !filtered.includes('\n') })),
-      options,
-    );
+    return ifWorthwhile(given, resultOf(fitBudget(whole, { fits: draftFits, room, folds: dense && place })), options);
   }
   const result = resultOf(whole);
+  if (dense && !fits && hasLosses(losses)) {
+    // What is too small a cut for `lean` is not made here either: unfolding must give what `lean` does.
+    const tooSmall = !saves(given, whole.bytes.length + markerLength(describe(losses)), options);
+    if (tooSmall || !(options.chosen || hasEdits(plan) || isClearlyLarge(trace))) {
+      const uncut = prune(bytes, EMPTY_PLAN, { ...options, envelope: undefined });
+      if (tooSmall || !cutPays(uncut.kind === 'pruned' ? uncut.body : (minify(bytes) as Buffer), result.body)) {
+        return uncut.kind === 'pruned' ? uncut : skipped('no-saving');
+      }
+    }
+  }
   const unchanged = !converted && !hasLosses(losses) && !result.losses.folded && (!fits || fits(given));
   return unchanged ? skipped('nothing-to-cut') : ifWorthwhile(given, result, options);
 }

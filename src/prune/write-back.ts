@@ -2,7 +2,7 @@ import { Finder } from './finder.ts';
 import { COLUMNS_KEY, FOLDED_KEY, JSON_KEY, ROWS_KEY, SAME_KEY } from './fold/format.ts';
 import { EVERY, stepsOf } from './fold/jq-path.ts';
 import { isOurNote } from './fold/note.ts';
-import { MARKER_KEY, SENTINEL } from './marker.ts';
+import { GAP, MARKER_KEY, SENTINEL } from './marker.ts';
 import type { Span } from './scanner.ts';
 import { CLOSE_OBJECT, OPEN_OBJECT, opens, SPACE, spaceBefore } from './syntax.ts';
 import { isObject, isString, keyOf, scalarOf } from './walk.ts';
@@ -47,7 +47,7 @@ export const TRACES = ['prune', FOLDED_KEY, SAME_KEY, ROWS_KEY, JSON_KEY];
 
 /**
  * Tells whether a JSON document is, or holds a part of, one that was pruned or folded: it has one of our keys, or a
- * string that ends in the sentinel. `marker` is the marker's text, which says where the original is.
+ * string that was shortened. `marker` is the marker's text, which says where the original is.
  */
 export function findPruned(bytes: Buffer): { marker?: string } | undefined {
   if (![...TRACES, '\\u00'].some((trace) => bytes.includes(trace))) return undefined;
@@ -66,7 +66,8 @@ export function findPruned(bytes: Buffer): { marker?: string } | undefined {
       parts[depth] = opening;
     } else {
       if (parts[depth + 1]) parts[depth + 1] = undefined;
-      if (!found && textOf(bytes, span).endsWith(SENTINEL)) found = {};
+      const text = found ? '' : textOf(bytes, span);
+      if (text.endsWith(SENTINEL) || text.includes(GAP)) found = {};
     }
   });
   return valid ? found : undefined;

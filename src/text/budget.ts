@@ -72,3 +72,6 @@ export function smallerBudget(one: Budget, other: Budget): Budget {
     one[unit] && other[unit] ? Math.min(one[unit], other[unit]) : (one[unit] ?? other[unit]);
   return { tokens: least('tokens'), bytes: least('bytes'), lines: least('lines') };
 }
+
+/** A budget that needs no tokenizer, and is within this one: a token is at least a byte. */
+export const inBytes = ({ tokens, ...size }: Budget): Budget => smallerBudget(size, { bytes: tokens });

@@ -7,7 +7,7 @@ import { choose } from '../../src/engine/choose.ts';
 import { pruneJson } from '../../src/engine/json.ts';
 import { parseTarget } from '../../src/http/target.ts';
 import { unfold } from '../../src/prune/fold/unfold.ts';
-import { SENTINEL } from '../../src/prune/marker.ts';
+import { GAP, SENTINEL } from '../../src/prune/marker.ts';
 import { loadRules } from '../../src/rules/load.ts';
 import { folderWith } from '../support/cli.js';
 import { withoutMarker } from '../support/documents.js';
@@ -27,7 +27,7 @@ rules:
     truncate: { "**.d": 2 }
     rename: { "**.c": z }
 `;
-const NOISE = 'a rendering hint '.repeat(40);
+const NOISE = 'a rendering hint '.repeat(60);
 const rulesWith = (files) => loadRules({ extra: [folderWith({ 'acme.yaml': PACK, ...files })] });
 const rules = await rulesWith();
 
@@ -50,7 +50,10 @@ function survivorOf(lines) {
     .filter(({ fate }) => fate !== 'cut')
     .map((line) => ({
       key: line.newKey ?? line.key,
-      value: line.kept === undefined ? line.value : `${line.value.slice(0, line.kept)}${SENTINEL}"`,
+      value:
+        line.kept === undefined
+          ? line.value
+          : `${line.value.slice(0, line.kept)}${line.keptEnd ? GAP : SENTINEL}${line.value.slice(-(line.keptEnd ?? 1))}`,
       depth: line.depth,
     }));
   const hasSibling = ({ depth, value }, at) => kept[at + 1]?.depth === depth && !/^[[{]$/.test(value);
@@ -69,8 +72,8 @@ const issues = Array.from({ length: 30 }, (_, id) => ({
   id,
   state: 'open',
   user,
-  body: `${id} ${NOISE} end`,
-  noise: 1,
+  body: `${id} ${NOISE} middle ${NOISE} end`,
+  noise: `${(id + 1) * 7919}`.repeat(5),
 }));
 
 describe('the lines of an original', () => {
@@ -144,14 +147,17 @@ describe('finding a field', () => {
   });
 
   it('does not blame the rule for what a budget took', () => {
-    const fieldsCut = compare(issues, { level: 'dense', bytes: 1200 });
-    expect(fatesOf(fieldsCut, 'body')).toEqual([['body', 'cut', false, 30]]);
+    const nestedCut = compare(
+      issues.map(({ id }) => ({ name: `n${id}`, owner: { ...user, id } })),
+      { bytes: 600 },
+    );
+    expect(fatesOf(nestedCut, 'owner')).toEqual([['owner', 'cut', false, 30]]);
     const itemsCut = compare(issues, { bytes: 2000 });
     expect(fatesOf(itemsCut, 'id').map((row) => row.slice(1, 3))).toEqual([
       ['kept', false],
       ['cut', false],
     ]);
-    expect([' end', '0 a rendering'].map((needle) => fatesOf(itemsCut, needle)[0][1])).toEqual(['shortened', 'kept']);
+    expect(['middle', ' end'].map((needle) => fatesOf(itemsCut, needle)[0][1])).toEqual(['shortened', 'kept']);
   });
 
   it.each([

@@ -26,7 +26,7 @@ describe('a document that already has a marker', async () => {
     expect(countTokens(text)).toBeLessThanOrEqual(1500);
     expect(items.length).toBeGreaterThan(20);
     expect(_pruned).toBe(
-      `fields omitted; last ${200 - items.length} of 200 items omitted from items; ` +
+      `fields omitted; no room for items.Customer; last ${200 - items.length} of 200 items omitted from items; ` +
         `cut before (fields omitted) from ${first.figures.handle}; expand handle: ${handleIn(text)}`,
     );
     expect((await tools.call('expand', { handle: handleIn(text) })).text).toBe(first.text);
@@ -34,7 +34,7 @@ describe('a document that already has a marker', async () => {
 
   it('is fitted by the library too, whatever its _pruned holds', async () => {
     const { body } = await prune(orders(200).replace('{', '{"_pruned":true,'), { maxTokens: 500 });
-    expect(JSON.parse(body)._pruned).toMatch(/^fields omitted; last \d+ of 200 items omitted from items$/);
+    expect(JSON.parse(body)._pruned).toMatch(/^fields omitted; .*last \d+ of 200 items omitted from items$/);
   });
 });
 
@@ -109,7 +109,7 @@ it('a tool call at /mcp is logged by name without its arguments, and its saving 
 
 it('stats counts what the tools and mcp wrap save, by rule and way in, less what is expanded', async () => {
   const env = { PRUNEWIRE_HOME: folderWith() };
-  const tools = await sidecar(acmeRules(), { env });
+  const tools = await sidecar(['--level', 'lean', ...acmeRules()], { env });
   const { text } = await tools.call('compress', { input: TEXT, url: `https://${ORDERS}` });
   const part = await tools.call('expand', { handle: handleIn(text), jq: '.items[0].note' });
   const server = [process.execPath, join(ROOT, 'test', 'support', 'mcp-server.js')];

@@ -120,7 +120,7 @@ describe('who reads decides how much is cut', () => {
     const { text, json } = await get({ headers: { 'Prunewire-Max-Tokens': '150' } });
     expect(countTokens(text)).toBeLessThanOrEqual(150);
     expect(countTokens(text)).toBeGreaterThan(140);
-    expect(json()._pruned).toMatch(`last ${120 - json().slugs.length} of 120 items omitted from slugs; original: http`);
+    expect(json()._pruned).toMatch(`last ${120 - json().slugs.length} of 120 items omitted; original: http`);
   });
 
   it('goes to lean before a budget costs any text or item', async () => {

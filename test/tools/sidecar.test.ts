@@ -116,7 +116,7 @@ describe.each([CURRENT, PREVIOUS])('the tools, on revision %s', async (revision)
       const input = JSON.stringify(Array.from({ length: 5000 }, (_, n) => n));
       const { text, rest } = await tools.call('compress', { input, max_tokens: 300 });
       expect(JSON.parse(text).slice(0, 3)).toEqual([0, 1, 2]);
-      expect(rest).toMatch(/of 5000 items omitted; expand handle: [\w-]{16}$/);
+      expect(rest).toMatch(/of 5000 items omitted; rest: jq \.\[\d+:\]; expand handle: [\w-]{16}$/);
       expect(countTokens(`${text}\n${rest}`)).toBeLessThanOrEqual(300);
     });
 

@@ -2,7 +2,7 @@ import { ruleFoldersOf } from '../../app/home.ts';
 import { stageOf } from '../../app/replay.ts';
 import { flagValue, wholeNumber } from '../../app/values.ts';
 import { replay as replayAll } from '../../replay/replay.ts';
-import { flagLevel, type Invocation } from '../define.ts';
+import type { Invocation } from '../define.ts';
 import { describeReport, inert } from '../replay-report.ts';
 import { loadRulesAloud, print, warn } from '../terminal.ts';
 import { showProgress, transcriptsAt } from '../transcripts.ts';
@@ -12,7 +12,7 @@ export async function replay(invocation: Invocation<{ json?: boolean; maxTokens?
   const maxTokens = flagValue('--max-tokens', flags.maxTokens, wholeNumber(100));
   const { transcripts, where } = transcriptsAt(args, env);
   const folders = ruleFoldersOf(home, settings.rules);
-  const wrapLevel = flagLevel({ settings, flags: {} }, 'lean');
+  const wrapLevel = 'dense';
   const stage = stageOf(invocation, await loadRulesAloud(folders), { maxTokens, wrapLevel });
   const progress = showProgress(transcripts);
   const report = await replayAll(transcripts, stage, progress).finally(progress.end);

@@ -14,8 +14,9 @@ export interface Line {
   comma?: true | undefined;
   /** Absent if it was kept. */
   fate?: Fate | undefined;
-  /** Of a shortened string: how many UTF-16 units of `value` were kept. */
+  /** Of a shortened string: how many UTF-16 units of `value` were kept at its start, and at its end. */
   kept?: number | undefined;
+  keptEnd?: number | undefined;
   /** The key and the value as the reader got them, where one was renamed or rewritten. */
   newKey?: string | undefined;
   newValue?: string | undefined;

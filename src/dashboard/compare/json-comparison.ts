@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { cutsOf } from '../../prune/cuts.ts';
 import { reshapeBytes, unfoldBytes } from '../../prune/fold/unfold.ts';
-import { SENTINEL } from '../../prune/marker.ts';
+import { GAP, SENTINEL } from '../../prune/marker.ts';
 import { Plan, type PlanSpec } from '../../prune/plan.ts';
 import { isJson } from '../../prune/validate.ts';
 import type { Cut } from '../record/cut.ts';
@@ -10,7 +10,6 @@ import { fieldOf, pathThatKeeps } from './keep.ts';
 import { decoded, TOP, Tree } from './tree.ts';
 import { NO_TWIN, twinsOf } from './twins.ts';
 
-const SHORTENED_END = `${SENTINEL}"`;
 const CLOSERS: Record<string, string> = { '{': '}', '[': ']' };
 
 /** True for two strings whose JSON differs only as `_json` may make it: in white space and the order of keys. */
@@ -145,7 +144,7 @@ export class JsonComparison implements Comparison {
     const twin = this.#twins[value] as number;
     if (twin === NO_TWIN) return 'cut';
     const became = this.#original.bracket(value) ? '' : this.#unfolded.text(twin);
-    const shortened = became.endsWith(SHORTENED_END) && became !== this.#original.text(value);
+    const shortened = became.includes(SENTINEL) && became !== this.#original.text(value);
     if (shortened && !(needle && this.#holds(this.#unfolded, twin, needle))) return 'shortened';
     return this.#receivedTwins[value] === NO_TWIN ? 'folded' : 'kept';
   }
@@ -161,8 +160,10 @@ export class JsonComparison implements Comparison {
     const twin = this.#twins[id] as number;
     const became = bracket ? value : this.#unfolded.text(twin);
     if (this.#unfolded.name(twin) !== original.name(id)) line.newKey = this.#unfolded.key(twin);
-    if (fate === 'shortened') line.kept = became.length - SHORTENED_END.length;
-    else if (became !== value && !holdSameJson(became, value)) line.newValue = became;
+    if (fate === 'shortened') {
+      line.kept = became.lastIndexOf(SENTINEL);
+      if (became.startsWith(GAP, line.kept)) line.keptEnd = became.length - line.kept - GAP.length;
+    } else if (became !== value && !holdSameJson(became, value)) line.newValue = became;
     return line;
   }
 

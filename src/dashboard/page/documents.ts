@@ -26,10 +26,11 @@ const piecesOfLines = (lines: Line[]): HTMLElement[] =>
 /** A key or a link that the reader got in another form. It is not struck through, since nothing was lost. */
 const rewritten = (old: Child, fresh: string): HTMLElement => html('mark', { title: `Received as ${fresh}` }, old);
 
-function valueParts({ value, kept, newValue }: Line): Child[] {
+function valueParts({ value, kept, keptEnd = 1, newValue }: Line): Child[] {
   if (newValue !== undefined) return [rewritten(value, newValue)];
   if (kept === undefined) return pieces(value);
-  return [...pieces(value.slice(0, kept)), html('del', {}, ...pieces(value.slice(kept, -1))), '"'];
+  const cut = html('del', {}, ...pieces(value.slice(kept, -keptEnd)));
+  return [...pieces(value.slice(0, kept)), cut, ...pieces(value.slice(-keptEnd))];
 }
 
 function lineOf(line: Line): HTMLElement {

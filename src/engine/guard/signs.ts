@@ -20,10 +20,10 @@ const MARKER_IN_TEXT = new RegExp(
   ].join('|'),
   'm',
 );
-/** The end of a cut string, a pointer, the start of `_folded`, a table or a `_json`. */
+/** The end or the middle of a cut string, a pointer, the start of `_folded`, a table or a `_json`. */
 const DEVICE_IN_TEXT = new RegExp(
   [
-    String.raw`${SENTINEL.replace(/[.[\]]/g, '\\$&')}(?:${QUOTE}${SPACE}[,}\]]|\s{0,8}$)`,
+    String.raw`${SENTINEL.replace(/[.[\]]/g, '\\$&')}(?:\.{3}|${QUOTE}${SPACE}[,}\]]|\s{0,8}$)`,
     String.raw`${key(SAME_KEY)}${QUOTE}\.[A-Za-z_[\\]`,
     String.raw`${key(FOLDED_KEY)}\{${SPACE}\\{0,8}${key('note')}${QUOTE}(?:${NOTE_OPENINGS.join('|')})`,
     String.raw`${key(COLUMNS_KEY)}\[[^\]]{1,4000}\],${SPACE}\\{0,8}${key(ROWS_KEY)}\[${SPACE}\[`,

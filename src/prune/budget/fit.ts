@@ -1,7 +1,8 @@
-import type { JsonLosses } from '../losses.ts';
-import { ItemFields } from './item-fields.ts';
+// The budget of a JSON document. It cannot know which field is the answer, so it never picks among short values.
+import { type JsonLosses, noLosses } from '../losses.ts';
+import { findOmissible, LONG_TEXT, type Place } from './places.ts';
 import { Survey } from './survey.ts';
-import { type Allowance, Trimmer } from './trim.ts';
+import { type Allowance, trim } from './trim.ts';
 
 /** A minified document without its marker, and what it has lost so far. */
 export interface Draft {
@@ -9,91 +10,102 @@ export interface Draft {
   losses: JsonLosses;
 }
 
-/** The draft's bytes are only lent. */
-type Fits = (draft: Draft) => boolean;
-
-/** A draft that was cut to fit. `lastResort` if an object that is no list or map had to lose its last keys. */
-interface Fitted extends Draft {
-  lastResort?: boolean;
+export interface Fitting {
+  /** The draft's bytes are only lent. */
+  fits(draft: Draft): boolean;
+  /** About how many bytes fit. */
+  room: number;
+  /** `fits` folds what it is given. */
+  folds: boolean;
 }
 
-/** Text is shortened no further than this while there are items to drop. */
-const LONG_TEXT = 200;
+/** Enough to show what kind of thing a string was. */
 const SHORT_TEXT = 40;
+const WHOLE: Allowance = { text: Infinity, items: Infinity, keys: Infinity };
 
-/** The greatest size from `least` to `most` that fits, or `least`. Tries small sizes first, as they are cheap. */
-function greatest(least: number, most: number, fits: (size: number) => boolean): number {
+/** One way of cutting: the least size that it goes down to, the most, and its allowance at each. */
+type Step = [least: number, most: number, allowance: (size: number) => Allowance];
+
+/** About the greatest size that fits, given that the least does. Every try is a draft, so the small ones come first. */
+function greatest([least, most, allowance]: Step, fits: (allowance: Allowance) => boolean): Allowance {
   let good = least;
-  let bad = most + 1;
-  while (bad - good > 1) {
-    const size = Math.min(good * 2, (good + bad) >> 1);
-    if (fits(size)) good = size;
+  for (let bad = most + 1; bad - good > 1 + good / 256; ) {
+    const size = Math.min(2 * good + 1, (good + bad) >> 1);
+    if (fits(allowance(size))) good = size;
     else bad = size;
   }
-  return good;
+  return allowance(good);
 }
 
-function trimmed({ bytes, losses }: Draft, survey: Survey | undefined, allowance: Allowance, output: Buffer): Draft {
-  const trimmer = new Trimmer(bytes, survey, allowance, output);
-  const rest = trimmer.run();
-  const lists = new Map(losses.lists);
-  for (const [path, shortfall] of trimmer.losses.lists) {
+function trimmed({ losses: before }: Draft, survey: Survey, allowance: Allowance): Draft {
+  const losses = noLosses();
+  const bytes = trim(survey, allowance, losses);
+  const lists = new Map(before.lists);
+  for (const [path, shortfall] of losses.lists) {
     // A list that a limit has cut already is counted from its first length.
     const earlier = lists.get(path);
     lists.set(path, { ...shortfall, total: shortfall.total + (earlier ? earlier.total - earlier.kept : 0) });
   }
-  return { bytes: rest, losses: { ...losses, lists, shortened: losses.shortened + trimmer.losses.shortened } };
+  const { renamed, fields, shortened } = before;
+  // The original has other keys than the filter would name.
+  const next = renamed.size > 0 ? undefined : losses.next;
+  return {
+    bytes,
+    losses: {
+      ...losses,
+      lists,
+      renamed,
+      next,
+      fields: fields || losses.fields,
+      shortened: shortened + losses.shortened,
+    },
+  };
 }
 
-/** Shortens long text, then drops items from the end, then fields, until `fits`. It may never do. */
-function fitFromEnd(whole: Draft, fits: Fits, output: Buffer): Fitted {
+/** The steps, in order. Each is taken only if those before it are not enough. */
+function* stepsFor(survey: Survey, { room, folds }: Fitting): Generator<Step> {
+  const { length } = survey.bytes;
+  // A document that is mostly one text keeps a third of the room for it, whatever else has to go.
+  const text = 2 * survey.longestText > length && room < length ? Math.max(LONG_TEXT, Math.floor(room / 3)) : LONG_TEXT;
+  yield [text, length, (size) => ({ ...WHOLE, text: size })];
+
+  const short = trim(survey, { ...WHOLE, text: LONG_TEXT }, noLosses());
+  const { root, nested, bodies, texts } = findOmissible(short, { folds, room });
+  /** Of the values at these places `count` stay: those at the last place first, from the first item on. */
+  const omitting = (places: Place[], count = 0): Allowance => {
+    let left = count;
+    const kept = places.toReversed().map((place): [Place, number] => {
+      left -= place.bulky;
+      return [place, left >= 0 ? Infinity : Math.max(0, left + place.bulky)];
+    });
+    return { ...WHOLE, text, omit: { root, kept: new Map(kept) } };
+  };
+  const all = [...nested, ...bodies];
+  if (all.length > 0) yield [0, all.reduce((sum, { bulky }) => sum + bulky, 0), (size) => omitting(all, size)];
+
+  const flat = omitting(nested);
+  yield [1, length, (items) => ({ ...flat, items })];
+  // Not even one item fits. A cursor that leaves no room for it costs more than it is worth.
+  yield [1, length, (items) => ({ ...flat, items, text: LONG_TEXT, stub: SHORT_TEXT })];
+  yield [SHORT_TEXT, LONG_TEXT, (size) => ({ ...flat, items: 1, text: size, stub: SHORT_TEXT })];
+  const bare = { ...omitting([...all, ...texts]), text: SHORT_TEXT, stub: SHORT_TEXT };
+  yield [1, length, (items) => ({ ...bare, items })];
+  yield [1, length, (keys) => ({ ...bare, items: 1, keys })];
+}
+
+/** Cuts a draft until it fits, or as far as it can be cut. */
+export function fitBudget(whole: Draft, fitting: Fitting): Draft {
   const survey = new Survey(whole.bytes);
-  const render = (characters: number, items: number, fields: number): Draft =>
-    trimmed(whole, survey, { characters, items, fields }, output);
-  const stages: [least: number, draft: (size: number) => Draft][] = [
-    [LONG_TEXT, (size) => render(size, Infinity, Infinity)],
-    [1, (size) => render(LONG_TEXT, size, Infinity)],
-    [SHORT_TEXT, (size) => render(size, 1, Infinity)],
-  ];
-  for (const [least, draft] of stages) {
-    if (fits(draft(least))) return draft(greatest(least, whole.bytes.length, (size) => fits(draft(size))));
+  const fits = (allowance: Allowance): boolean => fitting.fits(trimmed(whole, survey, allowance));
+  let last = WHOLE;
+  for (const step of stepsFor(survey, fitting)) {
+    last = step[2](step[0]);
+    if (!fits(last)) continue;
+    const found = greatest(step, fits);
+    // What went in one piece may have left room, which the texts get back.
+    const spare = found.omit && trimmed(whole, survey, found).losses.lists.size === whole.losses.lists.size;
+    last = spare ? greatest([found.text, survey.longestText, (text) => ({ ...found, text })], fits) : found;
+    break;
   }
-  const withFields = (size: number): Draft => render(SHORT_TEXT, 1, size);
-  const size = fits(withFields(1)) ? greatest(1, whole.bytes.length, (each) => fits(withFields(each))) : 1;
-  return { ...withFields(size), lastResort: true };
-}
-
-/** As `fitFromEnd`, but before a list loses items, they lose their costliest fields, down to those that identify them. */
-function fitKeepingItems(whole: Draft, fits: Fits, output: Buffer): Fitted {
-  const shortened = (draft: Draft): Draft =>
-    trimmed(draft, undefined, { characters: LONG_TEXT, items: Infinity, fields: Infinity }, output);
-  const short = shortened(whole);
-  if (fits(short)) return fitFromEnd(whole, fits, output);
-
-  const fields = new ItemFields(short.bytes);
-  const { cuttable } = fields;
-  if (cuttable.length === 0) return fitFromEnd(whole, fits, output);
-  const without = (count: number): Draft => ({
-    bytes: fields.without(whole.bytes, count),
-    losses: { ...whole.losses, fields: true, itemFields: cuttable.slice(0, count).map(({ keys }) => keys) },
-  });
-  // Step 1 cuts them all, and each further step spares one more.
-  const atStep = (step: number): Draft => without(cuttable.length + 1 - step);
-  const step = greatest(1, cuttable.length, (each) => fits(shortened(atStep(each))));
-  return fitFromEnd(atStep(step), fits, output);
-}
-
-/** Cuts a draft until it `fits`, or as far as it can be cut. With `keepItems`, a list loses detail before it loses items. */
-export function fitBudget(whole: Draft, fits: Fits, { keepItems }: { keepItems: boolean }): Draft {
-  const fit = (draft: Draft): Fitted =>
-    (keepItems ? fitKeepingItems : fitFromEnd)(draft, fits, Buffer.allocUnsafe(draft.bytes.length));
-  const usual = fit(whole);
-  if (!usual.lastResort) return usual;
-
-  // A cursor or a URL is useless once cut. But one that leaves no room for the keys after it costs more than it is worth.
-  const allowance = { characters: Infinity, word: LONG_TEXT, items: Infinity, fields: Infinity };
-  const short = trimmed(whole, undefined, allowance, Buffer.allocUnsafe(whole.bytes.length));
-  if (short.bytes.length === whole.bytes.length) return usual;
-  const retried = fit(short);
-  return !retried.lastResort || !fits(usual) ? retried : usual;
+  return trimmed(whole, survey, last);
 }

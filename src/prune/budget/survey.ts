@@ -1,8 +1,12 @@
 import { contentEnd, type Listener, read } from '../read.ts';
 import { COLON, OPEN_ARRAY, OPEN_OBJECT } from '../syntax.ts';
+import { minify } from '../validate.ts';
 
 /** Dropping fewer bytes than this would not pay for the clause that it adds to the marker. */
 export const CLAUSE_BYTES = 100;
+
+/** An object with so many keys is a map of data, whose entries are its items. */
+export const isMap = (keys: number, onlyObjects: boolean): boolean => keys > 200 || (keys > 8 && onlyObjects);
 
 /** An array, an object or the lines of a document, from whose end entries can be dropped. */
 export interface List {
@@ -35,7 +39,13 @@ interface Open {
 
 /** The lists of a document, in the order in which their first entries end. It keeps nothing for each value. */
 export class Survey implements Listener {
-  readonly #bytes: Buffer;
+  readonly bytes: Buffer;
+  /** Has room for any draft of it. */
+  readonly output: Buffer;
+  readonly hasLines: boolean;
+  /** The bytes of its longest string. */
+  longestText = 0;
+  readonly #inner = new Map<number, Survey | undefined>();
   /** A list takes four bytes at least, as in `[1,` and `]`. Pages that are never written cost nothing. */
   readonly #cells: Int32Array;
   #length = 0;
@@ -43,10 +53,24 @@ export class Survey implements Listener {
   #open: Open = { start: 0, cell: -1, total: 1, onlyObjects: false };
 
   constructor(bytes: Buffer) {
-    this.#bytes = bytes;
+    this.bytes = bytes;
+    this.output = Buffer.allocUnsafe(bytes.length);
     this.#cells = new Int32Array(WIDTH * ((bytes.length >> 2) + 1));
     read(bytes, this);
     this.#describe(this.#open, contentEnd(bytes), 0);
+    this.hasLines = this.#open.total > 1;
+  }
+
+  /** The survey of the JSON value that the string at this place holds, if it holds one. */
+  inside(start: number, end: number): Survey | undefined {
+    if (!this.#inner.has(start)) {
+      const text: string = JSON.parse(this.bytes.toString('utf8', start, end));
+      // Half of a surrogate pair would not survive the trip through UTF-8.
+      const json = /\p{Surrogate}/u.test(text) ? undefined : minify(Buffer.from(text));
+      const survey = Buffer.isBuffer(json) ? new Survey(json) : undefined;
+      this.#inner.set(start, survey?.hasLines ? undefined : survey);
+    }
+    return this.#inner.get(start);
   }
 
   /** The list whose first entry ends here, if it is worth cutting. */
@@ -66,14 +90,15 @@ export class Survey implements Listener {
   }
 
   open(start: number): void {
-    this.#open.onlyObjects &&= this.#bytes[start] === OPEN_OBJECT;
+    this.#open.onlyObjects &&= this.bytes[start] === OPEN_OBJECT;
     this.#parents.push(this.#open);
     this.#open = { start, cell: -1, total: 1, onlyObjects: true, columns: undefined };
   }
 
   key(): void {}
 
-  scalar(): void {
+  scalar(start: number, end: number): void {
+    this.longestText = Math.max(this.longestText, end - start);
     this.#open.onlyObjects = false;
   }
 
@@ -87,7 +112,7 @@ export class Survey implements Listener {
   }
 
   close(end: number): void {
-    const bytes = this.#bytes;
+    const bytes = this.bytes;
     const closed = this.#open;
     const { start, cell, total } = closed;
     const parent = this.#parents.pop() as Open;
@@ -97,8 +122,7 @@ export class Survey implements Listener {
       if (table.cells.length > 1) for (const column of table.cells) this.#cells[column + KIND] = table.bytes;
     }
     const array = bytes[start] === OPEN_ARRAY;
-    const map = total > 200 || (total > 8 && closed.onlyObjects);
-    this.#describe(closed, end - 1, array || map ? 0 : RECORD);
+    this.#describe(closed, end - 1, array || isMap(total, closed.onlyObjects) ? 0 : RECORD);
     if (array && bytes[start - 1] === COLON && bytes[start + 1] !== OPEN_OBJECT) {
       parent.columns ??= new Map();
       const table = parent.columns.get(total) ?? { cells: [], bytes: 0 };
