@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import type { Environment } from '../client-setup/environment.ts';
 
@@ -27,7 +27,9 @@ function browserCommand(browser: string | undefined): string[] {
   if (!browser && process.platform === 'win32') return ['rundll32', 'url.dll,FileProtocolHandler'];
   if (!browser) return [OPENERS[process.platform] ?? 'xdg-open'];
   if (existsSync(browser)) return [browser];
-  const words = browser.split(delimiter)[0]?.match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  // A colon parts two commands only after a program's name or `%s`. Elsewhere it is in an argument, or a drive's.
+  const first = /^([^\s:"']{2,}|.*?%s):/.exec(browser)?.[1] ?? browser;
+  const words = first.match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
   return words.map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
 }
 

@@ -107,3 +107,8 @@ it('names the resource even to a server that has no metadata of its own', async 
   });
   expect(grant).toMatchObject({ resource: `${ORIGIN}/mcp`, tokens: { token_type: 'Bearer' } });
 });
+
+it('takes the name that a server gives itself, although the user left out its last slash', async () => {
+  const { server } = await attempt({ resourceMetadata: { resource: `${ORIGIN}/mcp/` } });
+  expect(server.tokenRequests).toMatchObject([{ resource: `${ORIGIN}/mcp/` }]);
+});

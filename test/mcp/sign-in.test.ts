@@ -98,7 +98,7 @@ it('lets the user finish although the client has killed us, through --connect-to
   expect(atIssuer.map(({ headers }) => headers['x-team'] ?? headers.authorization)).toEqual(Array(3).fill(undefined));
 });
 
-it('tells the client of a refusal, and tries again at its next request', async () => {
+it('tells the client of a refusal, tries again at its next request, and keeps a token that only the GET refuses', async () => {
   const { server, wrap } = setUp();
   server.callback = { code: '', error: 'access_denied' };
   const client = wrap();
@@ -106,7 +106,17 @@ it('tells the client of a refusal, and tries again at its next request', async (
     /HTTP 401. The sign-in failed. It was refused \(access_denied\)/,
   );
   server.callback = {};
+  server.tokens = { refresh_token: undefined };
+  server.routes['/mcp'] = (request, response) =>
+    request.method === 'GET'
+      ? response.writeHead(401).end()
+      : server.handle(Object.assign(request, { url: '/mcp/' }), response);
   expect((await client.greet()).result).toBeDefined();
+  await vi.waitFor(
+    () => expect(upstream.seen.filter(({ method, url }) => method + url === 'GET/mcp').length).toBeGreaterThan(1),
+    20_000,
+  );
+  expect((await client.ask('ping')).result).toEqual({});
   expect(server.authorizations).toHaveLength(2);
 });
 

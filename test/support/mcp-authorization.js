@@ -5,7 +5,7 @@ import { json } from './upstream.js';
 
 /**
  * Any path that ends in /mcp is a server of its own. A method named `needs/SCOPE` needs that scope. `metadata`,
- * `resourceMetadata` and `callback` are merged into those answers, and a handler in `routes` replaces a path's own.
+ * `resourceMetadata`, `callback` and `tokens` are merged into those answers. A handler in `routes` replaces a path's own.
  */
 export function protectedServer(origin, issuer = origin) {
   const codes = new Map();
@@ -18,6 +18,7 @@ export function protectedServer(origin, issuer = origin) {
     metadata: {},
     resourceMetadata: {},
     callback: {},
+    tokens: {},
     routes: {},
     /** Where the browser is sent once the user has agreed. */
     agree(url) {
@@ -72,7 +73,7 @@ export function protectedServer(origin, issuer = origin) {
     const tokens = { access_token: `secret-${randomUUID()}`, refresh_token: `secret-${randomUUID()}` };
     server.accessTokens.set(tokens.access_token, asked);
     refreshTokens.set(tokens.refresh_token, asked);
-    return [{ ...tokens, token_type: 'Bearer' }];
+    return [{ ...tokens, token_type: 'Bearer', ...server.tokens }];
   }
 
   function serve({ headers, method: verb }, path, { id, method = '' }) {

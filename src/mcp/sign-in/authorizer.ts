@@ -78,8 +78,10 @@ export class Authorizer {
   /** What to wait for before the request is sent again, if anything can help. `tried` notes what it has had. */
   #remedy({ attended }: StreamRequest, { need, token, reply }: Refused, tried: Set<string>): Promise<void> | undefined {
     if (this.#token !== token && this.#token) return Promise.resolve();
+    // A token that cannot be refreshed is given up only for a call: some servers answer 401 to every GET.
+    const renewable = attended || this.#options.grants.read()?.tokens?.refresh_token;
     if (tried.has(need)) this.#unmet.add(need);
-    else if (need === VALID_TOKEN && token && !tried.has('refresh')) {
+    else if (need === VALID_TOKEN && token && renewable && !tried.has('refresh')) {
       tried.add('refresh');
       return this.#refresh(token);
     }

@@ -33,7 +33,9 @@ async function discover({ server, challenge, fetchFn }: SignIn, earlier: Grant |
   const { authorizationServerUrl: authorizationServer, authorizationServerMetadata: metadata } = found;
   // Without the query, which may hold a key.
   const resource = found.resourceMetadata?.resource ?? server.origin + server.pathname.replace(/^\/$/, '');
-  if (!sdk.checkResourceAllowed({ requestedResource: server, configuredResource: resource })) {
+  // With a last slash, which the server's name for itself may have although the user left it out.
+  const requestedResource = server.origin + server.pathname.replace(/\/?$/, '/');
+  if (!sdk.checkResourceAllowed({ requestedResource, configuredResource: resource })) {
     throw new Error(`Its metadata is that of another server, ${resource}`);
   }
   const needed = sdk.computeScopeUnion(
