@@ -40,10 +40,13 @@ function envelopeAt(bytes: Buffer, [key, ...rest]: string[]): Envelope | undefin
   );
 }
 
-/** `paths` are keys joined by dots. The first that leads to an object or a list is used. */
+/** `paths` are keys joined by dots, or a dot for the whole. The first that leads to an object or a list is used. */
 export function envelopeOf(bytes: Buffer, paths: string[]): Envelope | undefined {
   const scanned = scan(bytes, EMPTY_PLAN);
   if (typeof scanned === 'string' || scanned.marked) return undefined;
   const minified = Buffer.from(scanned.output);
-  return paths.reduce<Envelope | undefined>((found, path) => found ?? envelopeAt(minified, path.split('.')), undefined);
+  return paths.reduce<Envelope | undefined>(
+    (found, path) => found ?? envelopeAt(minified, path.split('.').filter(Boolean)),
+    undefined,
+  );
 }

@@ -6,6 +6,7 @@ import type { Budget, Reader, Source } from '../engine/engine.ts';
 import { fitsBudget } from '../engine/jobs.ts';
 import { markerLine } from '../engine/marker.ts';
 import { formsOf } from '../engine/policy/forms.ts';
+import { routed } from '../engine/policy/routing.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { apiCallOf } from '../rules/api-call.ts';
 import { budgetShare, budgetWithout } from '../text/budget.ts';
@@ -103,7 +104,7 @@ export async function cutResult(
   });
   // A marker in a text of its own tells of the text before it, which has been cut already.
   const marked = texts.some((text, at) => at > 0 && plainText(text).startsWith(markerLine('')));
-  const source = { ...call, picked: marked };
+  const source = routed(pruner.rules, { ...call, picked: marked });
   const forms: FormsOf = (each) => formsOf(each, pruner.choose(each, reader));
   const chosen = (part: Part): string | ChosenPart =>
     typeof part === 'string' ? part : { ...part, choice: pruner.choose(part.source, reader) };

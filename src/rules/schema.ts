@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { exampleSchema } from './example-schema.ts';
+import { gatewaySchema } from './gateway-schema.ts';
 import { count, defaults, host, many, name, pathKey, paths, strict, text, urlPath, word } from './schema-values.ts';
 
 const match = strict({
@@ -192,6 +193,7 @@ export const packSchema = strict({
     .optional()
     .describe('Responses, with what must stay and go. `prunewire rules test` runs them'),
   secrets: many(secrets).optional().describe('Answers that hold credentials, whose originals never go to disk'),
+  gateways: many(gatewaySchema).optional().describe("Tools that pass a call on. The result gets the real tool's rule"),
   mcpClients: many(mcpClient).default([]),
   rules: many(rule).default([]),
   clients: many(client).default([]),

@@ -2,6 +2,7 @@
 // A match only keeps an original off the disk, so each test is a generous one, and holds at every level and for every method.
 import { pathnameOf, type Target } from '../http/target.ts';
 import type { Secrecy } from '../originals/store.ts';
+import { callsBehind } from './gateways.ts';
 import { belowBase, matchesAny } from './matching.ts';
 import { matchesRoute, parseRoute, segmentsOf, withAliases } from './route.ts';
 import type { Pack, Rule } from './rule.ts';
@@ -62,8 +63,9 @@ function isListed(table: SecretsDefinition[], { target, tool = '', input, comman
   );
 }
 
-/** `sources` are the accounts that there are of one answer. A table only grows, so that no later layer can weaken it. */
-export function secrecyOf(rules: RuleSet, sources: Provenance[]): Secrecy {
+/** `given` are the accounts that there are of one answer. A table only grows, so that no later layer can weaken it. */
+export function secrecyOf(rules: RuleSet, given: Provenance[]): Secrecy {
+  const sources = given.flatMap((source) => [source, ...callsBehind(rules, source)]);
   const table = rules.files.flatMap(({ definition }) => definition.secrets ?? []);
   const marked = rules.packs.flatMap((pack) => pack.rules.filter(({ definition }) => definition.secret));
   const signatures = [
