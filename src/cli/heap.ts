@@ -7,3 +7,6 @@ export function tuneHeap(): void {
   // Having seen buffers survive while many packs load, V8 would put every later one in the old generation.
   setFlagsFromString('--no-allocation-site-pretenuring');
 }
+
+/** For a long read that keeps little. As V8 sets it, the heap grows to four times what is kept before it is collected. */
+export const keepHeapSmall = (): void => setFlagsFromString('--heap-growing-percent=40');

@@ -1,4 +1,5 @@
 // Words what `replay` found.
+import { yamlThatKeeps } from '../replay/losses.ts';
 import type { Report, UsedLater } from '../replay/report.ts';
 import type { Named, Tokens } from '../replay/tally.ts';
 import { table } from './terminal.ts';
@@ -78,8 +79,10 @@ function usedLaterOf({ usedLater: { count, values }, changed }: Report, rulesFol
   const keeps = values.flatMap(({ keep }) => keep ?? []);
   const yamlOf = (pack: string): string[] => [
     ...['', `To keep what the pack ${pack} cuts, save this as a new .yaml file in ${rulesFolder}:`, ''],
-    ...['version: 1', `name: ${JSON.stringify(pack)}`, 'alwaysKeep:'],
-    ...new Set(keeps.filter((keep) => keep.pack === pack).map(({ path }) => `  - ${JSON.stringify(path)}`)),
+    ...yamlThatKeeps(
+      pack,
+      keeps.flatMap((keep) => (keep.pack === pack ? keep.path : [])),
+    ),
   ];
   return [
     '',

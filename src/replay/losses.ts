@@ -7,6 +7,7 @@ import { Plan } from '../prune/plan.ts';
 import { isJson } from '../prune/validate.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { secrecyOf } from '../rules/secrets.ts';
+import { ruledPartOf } from './ruled-part.ts';
 import { type Scalar, scalarsIn, valuesOf } from './values.ts';
 
 export interface Loss {
@@ -17,11 +18,21 @@ export interface Loss {
   /** Its path, in JSON. */
   field: string | undefined;
   /** What to put in which pack's `alwaysKeep`. Absent where no path of a rule cut it, but a limit or a budget. */
-  keep: { pack: string; path: string } | undefined;
+  keep: { pack: string; path: string; yaml: string } | undefined;
 }
 
+/** A rule file that adds paths to what a pack always keeps. */
+export const yamlThatKeeps = (pack: string, paths: string[]): string[] => [
+  'version: 1',
+  `name: ${JSON.stringify(pack)}`,
+  'alwaysKeep:',
+  ...new Set(paths.map((path) => `  - ${JSON.stringify(path)}`)),
+];
+
 /** The first place of the value that the rule's paths cut, or else its first place. */
-function placeOf(value: string, { bytes, choice, outcome }: Draft): { scalar?: Scalar; keep?: Loss['keep'] } {
+function placeOf(value: string, draft: Draft): { scalar?: Scalar; keep?: Loss['keep'] } {
+  const { choice, outcome } = draft;
+  const bytes = ruledPartOf(draft);
   const places = isJson(bytes) ? [...scalarsIn(bytes)].filter((scalar) => valuesOf(scalar).includes(value)) : [];
   const [first] = places;
   const spec = [...choice.attempts, ...(choice.budgetAttempts ?? [])].find(({ rule }) => rule === outcome.rule)?.spec;
@@ -30,7 +41,9 @@ function placeOf(value: string, { bytes, choice, outcome }: Draft): { scalar?: S
   const spans = cuts instanceof Map ? [...cuts] : [];
   const scalar = places.find(({ offset }) => spans.some(([start, end]) => offset >= start && offset < end));
   const path = spec && scalar && pathThatKeeps(spec, scalar.keys());
-  return scalar && path ? { scalar, keep: { pack: outcome.rule?.split('/')[0] ?? '', path } } : { scalar: first };
+  if (!scalar || !path) return { scalar: first };
+  const [pack = ''] = outcome.rule?.split('/') ?? [];
+  return { scalar, keep: { pack, path, yaml: yamlThatKeeps(pack, [path]).join('\n') } };
 }
 
 /** A value's own key may not tell, as in `{"name": "API_KEY", "value": …}`. So it is judged with its whole document. */

@@ -2,6 +2,7 @@
 import { minify } from '../prune/validate.ts';
 import type { ToolSample } from '../rules/learn/samples.ts';
 import { rehearse, type Stage } from './rehearsal.ts';
+import { ruledPartOf } from './ruled-part.ts';
 import type { Result } from './steps.ts';
 import { forEachLine, type Transcript, type Watcher } from './transcripts.ts';
 
@@ -28,9 +29,11 @@ async function resultsIn(
 /** The documents that a rule could cut. The policy tells them from files, failures and what we have cut already. */
 async function samplesOf(result: Result, stage: Stage): Promise<ToolSample[]> {
   const { drafts } = await rehearse(result, stage);
-  return drafts.flatMap(({ bytes, choice: { source, file } }) => {
-    const body = minify(bytes);
-    return source.tool && !file && typeof body !== 'string' ? { tool: source.tool, body: Buffer.from(body) } : [];
+  return drafts.flatMap((draft) => {
+    const { source, file } = draft.choice;
+    const body = minify(ruledPartOf(draft));
+    if (!source.tool || file || typeof body === 'string') return [];
+    return { tool: source.tool, server: result.call.mcp?.server, body: Buffer.from(body) };
   });
 }
 

@@ -104,3 +104,13 @@ it.each([
   expect([JSON.parse(json).usedLater.count, text]).toEqual([1, expect.stringContaining('not shown')]);
   expect(text + json).not.toContain('k9Xw2LmQ7vRt5NbZ');
 });
+
+it.each([
+  ['in a fence', (json) => `Found these:\n\`\`\`json\n${json}\n\`\`\``],
+  ['as a Python literal', (json) => JSON.stringify(JSON.parse(json)).replaceAll('"', "'")],
+])('gives YAML that keeps a value of a document that came %s', async (_, written) => {
+  const files = { 'talk.jsonl': jsonl(mcp('list_orders', written(orders(12))), says('tr3x9f3k')) };
+  const lossesWith = async (packs) => JSON.parse((await replay(files, ['--json'], { packs })).stdout).usedLater.values;
+  const [{ field, keep }] = await lossesWith({});
+  expect([field, await lossesWith({ 'keep.yaml': keep.yaml })]).toEqual(['audit.trace', []]);
+});

@@ -3,6 +3,7 @@ import { stageOf } from '../../app/replay.ts';
 import { flagValue, wholeNumber } from '../../app/values.ts';
 import { replay as replayAll } from '../../replay/replay.ts';
 import type { Invocation } from '../define.ts';
+import { keepHeapSmall } from '../heap.ts';
 import { describeReport, inert } from '../replay-report.ts';
 import { loadRulesAloud, print, warn } from '../terminal.ts';
 import { showProgress, transcriptsAt } from '../transcripts.ts';
@@ -14,6 +15,7 @@ export async function replay(invocation: Invocation<{ json?: boolean; maxTokens?
   const folders = ruleFoldersOf(home, settings.rules);
   const wrapLevel = 'dense';
   const stage = stageOf(invocation, await loadRulesAloud(folders), { maxTokens, wrapLevel });
+  keepHeapSmall();
   const progress = showProgress(transcripts);
   const report = await replayAll(transcripts, stage, progress).finally(progress.end);
 

@@ -15,6 +15,7 @@ export interface Sample {
 /** A recorded result of an MCP tool. */
 export interface ToolSample extends Pick<Sample, 'body'> {
   tool: string;
+  server: string | undefined;
 }
 
 // http://www.softwareishard.com/blog/har-12-spec/
