@@ -4,7 +4,6 @@ import type { Draft } from '../engine/draft.ts';
 import { holdsCredential } from '../originals/credentials.ts';
 import { cutsOf } from '../prune/cuts.ts';
 import { Plan } from '../prune/plan.ts';
-import { isJson } from '../prune/validate.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { secrecyOf } from '../rules/secrets.ts';
 import { ruledPartOf } from './ruled-part.ts';
@@ -33,7 +32,8 @@ export const yamlThatKeeps = (pack: string, paths: string[]): string[] => [
 function placeOf(value: string, draft: Draft): { scalar?: Scalar; keep?: Loss['keep'] } {
   const { choice, outcome } = draft;
   const bytes = ruledPartOf(draft);
-  const places = isJson(bytes) ? [...scalarsIn(bytes)].filter((scalar) => valuesOf(scalar).includes(value)) : [];
+  if (!bytes) return {};
+  const places = [...scalarsIn(bytes)].filter((scalar) => valuesOf(scalar).includes(value));
   const [first] = places;
   const spec = [...choice.attempts, ...(choice.budgetAttempts ?? [])].find(({ rule }) => rule === outcome.rule)?.spec;
   if (!first) return {};

@@ -64,8 +64,10 @@ class Conversation {
     const rehearsed = await rehearse(result, stage);
     const labels = labelsOf(stage.parts.rules(), result, rehearsed);
     const changed = !rehearsed.untouched;
-    this.#recall.show(rehearsed.text);
-    for (const draft of changed ? rehearsed.drafts : []) this.#recall.cut(draft, { name, tool: labels.tool });
+    // Past the cap it is the agent that hides most of a result, so nothing in it is put down to a cut.
+    const isCut = changed && !pastCap;
+    this.#recall.show(isCut ? rehearsed.text : text);
+    for (const draft of isCut ? rehearsed.drafts : []) this.#recall.cut(draft, { name, tool: labels.tool });
 
     const repeats = this.#results.again(text);
     if (name && counted.again(`${name} ${text}`)) ledger.copies++;

@@ -1,6 +1,9 @@
+import { jsonOfOriginal } from '../engine/document.ts';
 import type { Draft } from '../engine/draft.ts';
 import { envelopeOf } from '../prune/envelope.ts';
 
-/** What a rule's paths start from: the document, or the answer that a gateway has wrapped in it. */
-export const ruledPartOf = ({ bytes, choice: { source } }: Draft): Buffer =>
-  (source.envelope && envelopeOf(bytes, source.envelope)?.inner) || bytes;
+/** The JSON that a rule's paths start from: the document, or the answer that a gateway has wrapped in it. Text has none. */
+export function ruledPartOf({ bytes, choice: { source } }: Draft): Buffer | undefined {
+  const json = jsonOfOriginal(bytes);
+  return (json && source.envelope && envelopeOf(json, source.envelope)?.inner) ?? json;
+}

@@ -31,8 +31,9 @@ async function samplesOf(result: Result, stage: Stage): Promise<ToolSample[]> {
   const { drafts } = await rehearse(result, stage);
   return drafts.flatMap((draft) => {
     const { source, file } = draft.choice;
-    const body = minify(ruledPartOf(draft));
-    if (!source.tool || file || typeof body === 'string') return [];
+    const json = ruledPartOf(draft);
+    const body = json && minify(json);
+    if (!source.tool || file || typeof body !== 'object') return [];
     return { tool: source.tool, server: result.call.mcp?.server, body: Buffer.from(body) };
   });
 }

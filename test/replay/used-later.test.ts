@@ -51,6 +51,13 @@ it.each([
   expect(await reportOn(entries)).toMatchObject({ changed: 1, usedLater: { count: 0 } });
 });
 
+it("does not blame a cut for what was past the agent's cap", async () => {
+  expect(await reportOn(mcp('list_orders', orders(300)), says('tr299x9f3k'))).toMatchObject({
+    pastCap: { changed: 1 },
+    usedLater: { count: 0 },
+  });
+});
+
 it('is not satisfied by a longer word that was shown', async () => {
   expect(await valuesIn(user('tr3x9f3kz'), listed(), says('tr3x9f3k'))).toEqual(['tr3x9f3k']);
 });
