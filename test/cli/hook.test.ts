@@ -8,6 +8,7 @@ import { ISSUE, PULLS, TEXTS } from '../agents/support/api.js';
 import { BIN, execute, folderWith, prunewire } from '../support/cli.js';
 import { listed, startDashboard } from '../support/dashboard.js';
 import { connectTo, handleIn } from '../support/mcp-client.js';
+import { indented, log, page, pumps, yaml } from '../support/results.js';
 
 const CURL = 'curl -s https://api.github.com/repos/acme/widgets';
 const closers = [];
@@ -143,7 +144,34 @@ describe("a command's output", () => {
   });
 });
 
+it.each([
+  ['kubectl get pumps -o yaml', yaml({ items: pumps() }), 'was YAML'],
+  ['kubectl logs web', log(), '49 more times'],
+  ['curl -s https://acme.test/', page(), '# Pumps'],
+])('%s is recast, and its original is kept as it came', async (command, output, sign) => {
+  const text = await hook.printed(command, output);
+  expect([text, await hook.expand(handleIn(text))]).toEqual([expect.stringContaining(sign), output]);
+});
+
+it('keeps a secret that came as YAML off the disk', async () => {
+  const { home, result } = await claudeHook();
+  const items = pumps().map(({ name }) => ({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name },
+    data: { a: 'b2s=' },
+  }));
+  const [{ text }] = await result('list_resources', [block(yaml({ items }))]);
+  const folder = join(home, 'originals', 'v1');
+  expect([text, readdirSync(folder)]).toEqual([expect.stringContaining('was YAML'), ['.key']]);
+});
+
 describe("an MCP tool's result", () => {
+  it('is left to the agent if it is a file past the cap, whatever its keys', async () => {
+    const file = indented({ is_pruned: false, items: pumps(900) });
+    expect(await hook.result('read_file', [block(file)], { path: '/srv/state' })).toBeUndefined();
+  });
+
   it('has only its JSON cut', async () => {
     const [prose, image] = [block(TEXTS.issue.replaceAll('{', '(')), { type: 'image', source: { data: 'AAAA' } }];
     expect(await hook.result('get_issue', [prose, block(TEXTS.issue), image])).toEqual([prose, CUT_BLOCK, image]);

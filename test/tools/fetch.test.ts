@@ -146,6 +146,11 @@ describe.each([CURRENT, PREVIOUS])('fetch_optimized_data, on revision %s', async
     expect(await get(`${API}/go?to=ftp://api.acme.test/`)).toMatchObject(failure(/not an http or https URL/));
   });
 
+  it('obeys Prunewire-Level among its headers, as it does the argument level', async () => {
+    expect((await get(`${API}/orders?n=30`)).text).not.toBe(orders(30));
+    expect((await get(`${API}/orders?n=30`, { headers: { 'Prunewire-Level': 'off' } })).text).toBe(orders(30));
+  });
+
   it("drops the caller's headers when the origin changes, and never sends ours or another Host", async () => {
     const headers = { Authorization: 'Bearer mine', 'X-Key': 'mine', Host: 'evil.test', 'Prunewire-Level': 'off' };
     await get(`${API}/go?to=/echo`, { headers });
