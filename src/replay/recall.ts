@@ -1,4 +1,5 @@
 // What a model would have seen in one conversation, and so which of the values that it wrote a cut would have hidden.
+import { jsonOfOriginal } from '../engine/document.ts';
 import type { Draft } from '../engine/draft.ts';
 import { unfoldBytes } from '../prune/fold/unfold.ts';
 import { isJson } from '../prune/validate.ts';
@@ -33,8 +34,9 @@ function compare({ bytes, outcome }: Draft): { shown: string; missing: Set<strin
   const add = (values: string[]): void => {
     for (const value of values) if (!kept.has(value)) missing.add(value);
   };
-  if (!isJson(bytes)) add(idsIn(bytes.toString()));
-  else for (const scalar of scalarsIn(bytes)) if (!kept.has(scalar.text)) add(valuesOf(scalar));
+  const json = outcome.losses.notation || isJson(bytes) ? jsonOfOriginal(bytes) : undefined;
+  if (!json) add(idsIn(bytes.toString()));
+  else for (const scalar of scalarsIn(json)) if (!kept.has(scalar.text)) add(valuesOf(scalar));
   return { shown: [...kept].join('\n'), missing };
 }
 
