@@ -6,30 +6,22 @@ import { dirname, join } from 'node:path';
 import { replaceUserFile, writeWhole } from '../client-setup/files.ts';
 import { withoutBom } from '../engine/document.ts';
 import type { Entry } from './agent.ts';
+import { linesOf, type Receipt, receiptFor, restored } from './receipts.ts';
 import { settingsIn, textAt } from './user-files.ts';
 
-/** The lines that differ between two texts. They keep their ends. */
+/** The lines that only one of two texts has. They keep their ends. */
 export interface Change {
-  at: number;
   removed: string[];
   added: string[];
 }
 
-/**
- * A Change in lines (version 1) or in characters (version 2). It holds nothing else of the file, and a line can be
- * too much: settings that are saved on one line have their secrets there.
- */
-interface Receipt extends Change {
-  version: 1 | 2;
-  /** Of the file as we left it. */
-  sha256: string;
-  /** The file, or the outermost folder, that we made. */
-  made?: string | undefined;
+/** Where a file has a second entry of ours, that one has a name, and so a receipt of its own. */
+export interface Part extends Entry {
+  name?: string;
 }
 
-const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-const charactersOf = (text: string): string[] => [...text];
-const receiptFileOf = (receipts: string, { file }: Entry): string => join(receipts, `${hash('sha256', file)}.json`);
+const receiptFileOf = (receipts: string, { file, name }: Part): string =>
+  join(receipts, `${hash('sha256', file)}${name ? `-${name}` : ''}.json`);
 
 /** A link counts, even if what it leads to is missing. */
 const statOf = (path: string): fs.Stats | undefined => fs.lstatSync(path, { throwIfNoEntry: false });
@@ -45,16 +37,29 @@ function read(file: string): string {
 const edited = (text: string, edit: (text: string) => string): string =>
   text.slice(0, text.length - withoutBom(text).length) + edit(withoutBom(text));
 
-function changeOf(before: string, after: string, split = linesOf): Change {
-  const [removed, added] = [split(before), split(after)];
-  while (removed.length > 0 && removed.at(-1) === added.at(-1)) for (const lines of [removed, added]) lines.pop();
-  let at = 0;
-  while (at < removed.length && removed[at] === added[at]) at++;
-  return { at, removed: removed.slice(at), added: added.slice(at) };
+function linesOnlyIn(text: string, other: string): string[] {
+  const counts = new Map<string, number>();
+  for (const line of linesOf(other)) counts.set(line.trimEnd(), (counts.get(line.trimEnd()) ?? 0) + 1);
+  return linesOf(text).filter((line) => {
+    const count = counts.get(line.trimEnd()) ?? 0;
+    counts.set(line.trimEnd(), count - 1);
+    return count <= 0;
+  });
 }
 
+/** The user's lines between two changes are no part of it: they may hold secrets. */
+function changeOf(before: string, after: string): Change {
+  const [removed, added] = [linesOf(withoutBom(before)), linesOf(withoutBom(after))];
+  while (removed.length > 0 && removed.at(-1) === added.at(-1)) for (const lines of [removed, added]) lines.pop();
+  const [from, to] = [removed.join(''), added.join('')];
+  return { removed: linesOnlyIn(from, to), added: linesOnlyIn(to, from) };
+}
+
+/** Throws if the file cannot be read. One that is missing is empty. */
+export const textOf = ({ file }: Entry): string => withoutBom(read(file));
+
 /** Throws if the file cannot be read or parsed. */
-export const stateOf = (entry: Entry): ReturnType<Entry['stateIn']> => entry.stateIn(withoutBom(read(entry.file)));
+export const stateOf = (entry: Entry): ReturnType<Entry['stateIn']> => entry.stateIn(textOf(entry));
 
 /** Removes `folder` and those above it, up to `outermost`, as far as they are empty and are not links. */
 function removeEmpty(folder: string, outermost: string): void {
@@ -64,19 +69,8 @@ function removeEmpty(folder: string, outermost: string): void {
 
 const receiptIn = (file: string): Partial<Receipt> => settingsIn(textAt(file));
 
-/** The text as it was before `install`, unless it has been changed since. */
-function restored(
-  text: string,
-  { version, sha256, at = 0, added = [], removed = [] }: Partial<Receipt>,
-): string | undefined {
-  if ((version !== 1 && version !== 2) || sha256 !== hash('sha256', text)) return undefined;
-  return (version === 1 ? linesOf : charactersOf)(text)
-    .toSpliced(at, added.length, ...removed)
-    .join('');
-}
-
 /** For an entry that is absent or stale. `receipts` is the folder of receipts. */
-export function install(entry: Entry, receipts: string): Change {
+export function install(entry: Part, receipts: string): Change {
   const { file } = entry;
   const receiptFile = receiptFileOf(receipts, entry);
   const earlier = stateOf(entry) === 'stale' ? receiptIn(receiptFile) : {};
@@ -88,21 +82,15 @@ export function install(entry: Entry, receipts: string): Change {
   const made = statOf(file) ? earlier.made : (fs.mkdirSync(dirname(file), { recursive: true }) ?? file);
   // A text that has an entry of ours already is nothing to go back to.
   if (entry.stateIn(withoutBom(base)) === 'absent') {
-    const receipt: Receipt = {
-      version: 2,
-      sha256: hash('sha256', after),
-      made,
-      ...changeOf(base, after, charactersOf),
-    };
     fs.mkdirSync(receipts, { recursive: true, mode: 0o700 });
-    writeWhole(receiptFile, JSON.stringify(receipt), 0o600);
+    writeWhole(receiptFile, JSON.stringify(receiptFor(base, after, made)), 0o600);
   }
   replaceUserFile(file, after);
   return changeOf(before, after);
 }
 
 /** For an entry that is ours. If the file has changed since, only our part is taken out. */
-export function uninstall(entry: Entry, receipts: string): Change {
+export function uninstall(entry: Part, receipts: string): Change {
   const { file } = entry;
   const receiptFile = receiptFileOf(receipts, entry);
   const receipt = receiptIn(receiptFile);

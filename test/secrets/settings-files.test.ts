@@ -22,16 +22,16 @@ describe("a user's file", () => {
     ]);
   });
 
-  it('leaves none of its keys in the receipt, and comes back from one of either version', () => {
+  it.each([1, 2])('leaves none of its keys in the receipt, and comes back from one of version %i', (version) => {
     const text = '{"apiKey":"hush"}';
     const home = folderWith({ 'settings.json': text });
     const entry = jsonServer(join(home, 'settings.json'), launchOf({}, ['mcp']));
     const receipt = join(home, 'setup', `${hash('sha256', entry.file)}.json`);
     install(entry, dirname(receipt));
-    const { added, sha256 } = JSON.parse(readFileSync(receipt, 'utf8'));
-    expect(added.join('')).not.toContain('hush');
-    const lines = readFileSync(entry.file, 'utf8').split(/(?<=\n)/);
-    writeFileSync(receipt, JSON.stringify({ version: 1, sha256, at: 0, removed: [text], added: lines }));
+    const { pieces, sha256 } = JSON.parse(readFileSync(receipt, 'utf8'));
+    expect(pieces.join('')).not.toContain('hush');
+    const added = readFileSync(entry.file, 'utf8').split(version === 1 ? /(?<=\n)/ : '');
+    writeFileSync(receipt, JSON.stringify({ version, sha256, at: 0, removed: [text], added }));
     uninstall(entry, dirname(receipt));
     expect(readFileSync(entry.file, 'utf8')).toBe(text);
   });
