@@ -25,7 +25,11 @@ mcpClients:
       - $OPENCODE_CONFIG_DIR/opencode.jsonc
       - $OPENCODE_CONFIG_CONTENT
   # Codex 0.177: 48,000 bytes. More room is left here, since it may write the blocks as JSON, with every quote escaped.
-  - { id: codex, name: codex-mcp-client, maxResult: { bytes: 40000 } }
+  # Most of its models call tools from a script, which gets the whole result, and has the output schema as its type.
+  # Codex does not check a result against that schema.
+  - { id: codex, name: codex-mcp-client, maxResult: { bytes: 40000 }, scriptMeta: { callId: "exec-*" } }
   # Gemini CLI 0.72: 40,000 characters. It copies a first block that is JSON into `structuredContent`, and then rejects
   # the result unless that is an object.
   - { id: gemini-cli, name: gemini-cli-mcp-client, maxResult: { bytes: 39000 }, onlyJsonObjects: true }
+  # VS Code signs in to GitHub's server with the editor's account. That server lets no other client register.
+  - { id: vscode, name: "Visual Studio Code*", ownSignIn: api.githubcopilot.com }

@@ -1,6 +1,7 @@
 // The way to the server of `mcp wrap URL`. No message here quotes a header's value, or more of the URL than its host.
 
 import { isIP } from 'node:net';
+import { URL_VARIABLE } from '../agents/clients/names.ts';
 import type { Environment } from '../client-setup/environment.ts';
 import { UsageError } from '../http/errors.ts';
 import { requestsTo, type SendRequest } from '../mcp/remote/requests.ts';
@@ -62,7 +63,7 @@ export function openRemote(
   typedHeaders: string[],
   network = SYSTEM,
 ): RemoteWay {
-  const url = parseServerUrl(typedUrl);
+  const url = parseServerUrl(typedUrl === `$${URL_VARIABLE}` ? (env[URL_VARIABLE] ?? '') : typedUrl);
   const inherited = (env.PRUNEWIRE_HEADERS ?? '').split('\n').filter((line) => line.trim() !== '');
   const headers = Object.fromEntries([
     ['user-agent', USER_AGENT],

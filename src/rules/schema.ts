@@ -75,6 +75,15 @@ const mcpClient = strict({
       'Its JSON settings, the last of which wins: files, or a `$VARIABLE` that holds a path or the JSON itself',
     ),
   onlyJsonObjects: z.boolean().optional().describe('It fails a result whose first block is a JSON array or scalar'),
+  scriptMeta: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe(
+      "A key of `_meta` and its value, with `*`, in a script's call. `mcp wrap` keeps such results, and schemas",
+    ),
+  ownSignIn: many(z.string())
+    .optional()
+    .describe('Hosts that it signs in to, but that refuse other clients. `setup --wrap` leaves their servers alone'),
 });
 
 const client = strict({

@@ -18,6 +18,13 @@ export function findMcpClient({ files }: RuleSet, clientName: string | undefined
     .find(({ name }) => name.some(matches));
 }
 
+/** Whether a script made the call that has this `_meta`, and not the model itself. */
+export const isScriptCall = (client: McpClient | undefined, meta: unknown): boolean =>
+  Object.entries(client?.scriptMeta ?? {}).some(([key, pattern]) => {
+    const value = (meta as Record<string, unknown> | undefined)?.[key];
+    return typeof value === 'string' && matchesGlob(pattern.split('*'), value);
+  });
+
 /** How much of a cap that a user has set we use. A client counts tokens in its own way, and adds a few bytes and lines. */
 const SHARE_OF_CAP = { tokens: 0.8, bytes: 0.975, lines: 0.95 };
 

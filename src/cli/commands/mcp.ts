@@ -1,3 +1,4 @@
+import { namesUrl } from '../../agents/clients/names.ts';
 import { openSidecar, type Sidecar } from '../../app/sidecar.ts';
 import { preferringDisk } from '../../app/store.ts';
 import { messageLimit } from '../../app/tools.ts';
@@ -43,19 +44,33 @@ export async function mcp(invocation: Invocation<{ level?: string }>): Promise<u
   }
 }
 
-type WrapInvocation = Invocation<{ level?: string; maxTokens?: string; header?: string[] }>;
+type WrapInvocation = Invocation<{
+  level?: string;
+  maxTokens?: string;
+  header?: string[];
+  envHeader?: string[];
+  hideTool?: string;
+}>;
 
 interface Wrapped {
   open(wrapper: Wrapper): WrappedServer;
   close?(): Promise<void>;
 }
 
+const headersFromVariables = ({ flags, env }: WrapInvocation): string[] =>
+  (flags.envHeader ?? []).flatMap((pair) => {
+    const [, name, variable = ''] = /^([^=]+)=(\w+)$/.exec(pair) ?? [];
+    if (!name) throw new UsageError('--env-header: write it as Name=VARIABLE.');
+    return env[variable] ? `${name}: \${${variable}}` : [];
+  });
+
 /** The server that the arguments name: by its URL, or by its command. */
 async function wrappedBy(invocation: WrapInvocation): Promise<Wrapped> {
   const { args, flags } = invocation;
   const [url = ''] = args;
-  if (!/^https?:\/\//i.test(url)) {
-    if (flags.header) throw new UsageError('--header is for a URL. A command inherits the environment instead.');
+  if (!namesUrl(url)) {
+    if (flags.header || flags.envHeader)
+      throw new UsageError('--header is for a URL. A command inherits the environment instead.');
     const { startChild } = await import('../../mcp/wrap/child.ts');
     return { open: (wrapper) => startChild(args, wrapper) };
   }
@@ -67,7 +82,7 @@ async function wrappedBy(invocation: WrapInvocation): Promise<Wrapped> {
     import('../../mcp/remote/remote.ts'),
   ]);
   const leaving = new AbortController();
-  const way = openRemote(invocation, url, flags.header ?? []);
+  const way = openRemote(invocation, url, [...headersFromVariables(invocation), ...(flags.header ?? [])]);
   const server = authorized(invocation, way, (asked) => signInApart(invocation, asked, leaving.signal));
   return {
     open: (wrapper) => new Remote(server, wrapper),
@@ -90,7 +105,11 @@ export async function wrap(invocation: WrapInvocation): Promise<number> {
   process.once('SIGTERM', exitSoon);
   try {
     // It is set here, so that it stands even if `exitSoon` does not wait for the rest.
-    process.exitCode = await wrapServer(wrapped.open, { services, warn: sidecar.warn });
+    process.exitCode = await wrapServer(wrapped.open, {
+      services,
+      warn: sidecar.warn,
+      hiddenTool: invocation.flags.hideTool,
+    });
     return process.exitCode;
   } finally {
     await Promise.all([wrapped.close?.(), sidecar.close()]);

@@ -1,5 +1,6 @@
 // The flags and the help of `mcp` and the commands under it.
 import { type Command, Option } from 'commander';
+import { namesUrl } from '../../agents/clients/names.ts';
 import { define } from '../define.ts';
 
 export function defineMcp(program: Command): void {
@@ -27,11 +28,18 @@ export function defineMcp(program: Command): void {
         'For a URL: "Name: value", where $VARIABLE is read from the environment (repeatable; also PRUNEWIRE_HEADERS)',
         (header: string, earlier: string[] = []) => [...earlier, header],
       )
+      .option(
+        '--env-header <NAME=VARIABLE>',
+        'For a URL: a header that is sent only if the variable is set (repeatable)',
+        (pair: string, earlier: string[] = []) => [...earlier, pair],
+      )
+      .addOption(new Option('--hide-tool <NAME>', "Leaves a tool of the server's out of its list").hideHelp())
+      .addOption(new Option('--setup <NOTES>', 'What `setup --remove` needs to undo this entry').hideHelp())
       .passThroughOptions()
       .hook('preAction', (wrap) => {
         // What follows a command is that command's, but what follows a URL is ours.
         const [url = '', ...rest] = wrap.args;
-        if (!/^https?:\/\//i.test(url)) return;
+        if (!namesUrl(url)) return;
         const { operands, unknown } = wrap.parseOptions(rest);
         wrap.args = [url, ...operands, ...unknown];
       }),

@@ -8,6 +8,7 @@ const MAX_PAGES = 100;
 
 /** The wrapped server's tools, as it lists them. */
 export class Catalogue {
+  readonly hiddenTool: string | undefined;
   readonly #tools = new Map<string, Message>();
   readonly #send: (request: Message) => void;
   readonly #idPrefix = `prunewire-${randomUUID()}-`;
@@ -17,13 +18,14 @@ export class Catalogue {
   #known: Promise<void> | undefined;
   #hasLastPage = false;
 
-  constructor(send: (request: Message) => void) {
+  constructor(send: (request: Message) => void, hiddenTool?: string) {
+    this.hiddenTool = hiddenTool;
     this.#send = send;
   }
 
   /** Names are never forgotten, so the one in a marker stays good unless the server itself takes it. */
   get expandName(): string {
-    return freeExpandName((name) => this.#tools.has(name));
+    return freeExpandName((name) => name !== this.hiddenTool && this.#tools.has(name));
   }
 
   /** The tools have been listed, or are being listed now. */

@@ -29,6 +29,8 @@ export interface ToolCall extends Call {
   tool: string;
   /** A task's result can be asked for again and again, but it was saved only once. */
   counted?: boolean;
+  /** A script that the model wrote made the call, and reads the result by its paths. */
+  byScript?: boolean;
 }
 
 /** The result of a task that began before we did may be anything. */
@@ -62,7 +64,7 @@ export class Editor {
   /** The response to one of the client's requests, as the client gets it. */
   response(line: Buffer, result: Message, request: ClientRequest): Buffer | Promise<Buffer> {
     const { method, call, taskId, envelope, clientName } = request;
-    if (method === 'tools/list') return this.#listing(line, result, envelope);
+    if (method === 'tools/list') return this.#listing(line, result, request);
     // Revision 2025-11-25 answers with a `task`, and gives its result at `tasks/result`. The next has it in `tasks/get`.
     const begun = result.resultType === 'task' ? result : result.task;
     const task = isRecord(begun) && 'taskId' in begun ? begun : undefined;
@@ -80,18 +82,34 @@ export class Editor {
   }
 
   /** Takes out the output schemas that our results would break, and adds `expand` to the last page. */
-  async #listing(line: Buffer, result: Message, envelope: Message | undefined): Promise<Buffer> {
+  async #listing(line: Buffer, result: Message, { envelope, clientName }: ClientRequest): Promise<Buffer> {
     const next = this.#catalogue.record(result);
     const tools = findTools(line)?.member('result')?.member('tools');
     if (!tools?.text.startsWith('[')) return line;
-    const splices: Splice[] = tools.children.flatMap((tool) => {
+    // A script is written against the schemas, and gets results that fit them.
+    const keepsSchemas = findMcpClient(this.#services.pruner.rules, clientName)?.scriptMeta !== undefined;
+    const splices: Splice[] = [];
+    let shown = 0;
+    for (const [at, tool] of tools.children.entries()) {
       const listed: unknown = JSON.parse(tool.text);
-      if (!isRecord(listed) || !hidesSchema(listed)) return [];
+      const { hiddenTool } = this.#catalogue;
+      if (isRecord(listed) && hiddenTool !== undefined && listed.name === hiddenTool) {
+        // One of the commas beside it goes too.
+        const [before, after] = [tools.children[at - 1], tools.children[at + 1]];
+        const range =
+          shown > 0 && before
+            ? { start: before.end, end: tool.end }
+            : { start: tool.start, end: after?.start ?? tool.end };
+        splices.push({ ...range, text: '' });
+        continue;
+      }
+      shown++;
+      if (!isRecord(listed) || keepsSchemas || !hidesSchema(listed)) continue;
       const others = tool.children.filter(({ key }) => key !== 'outputSchema');
-      return { ...tool, text: `{${others.map(({ key, text }) => `${JSON.stringify(key)}:${text}`)}}` };
-    });
+      splices.push({ ...tool, text: `{${others.map(({ key, text }) => `${JSON.stringify(key)}:${text}`)}}` });
+    }
     if (next === undefined || (next === '' && (await this.#catalogue.endsWithEmptyCursor(envelope)))) {
-      const text = (tools.children.length > 0 ? ',' : '') + JSON.stringify(describeTool(expandTool(this.services)));
+      const text = (shown > 0 ? ',' : '') + JSON.stringify(describeTool(expandTool(this.services)));
       splices.push({ start: tools.end - 1, end: tools.end - 1, text });
     }
     return applySplices(line, splices);
@@ -99,7 +117,7 @@ export class Editor {
 
   /** Edits the result that lies at `path` in the line. If that fails, the line passes as it is. */
   async #result(line: Buffer, path: string[], parsed: unknown, request: CallRequest): Promise<Buffer> {
-    if (!isRecord(parsed)) return line;
+    if (!isRecord(parsed) || request.call.byScript) return line;
     try {
       const part = path.reduce<Member | undefined>((parent, key) => parent?.member(key), findResult(line));
       if (!part) return line;

@@ -2,6 +2,7 @@ import { refusalOf } from '../../engine/guard/guard.ts';
 import { type Member, membersAt } from '../../prune/members.ts';
 import { type Answer, toCallResult } from '../../tools/answer.ts';
 import { expandTool } from '../../tools/expand-tool.ts';
+import { findMcpClient, isScriptCall } from '../../tools/mcp-client.ts';
 import type { PruningServices } from '../../tools/services.ts';
 import { callTool } from '../../tools/toolbox.ts';
 import {
@@ -22,6 +23,8 @@ import { type ClientRequest, Editor } from './editor.ts';
 export interface RelayOptions {
   services: PruningServices;
   warn(message: string): void;
+  /** The client admits this name for our `expand`, and must not get a tool of the server's by it. */
+  hiddenTool?: string | undefined;
 }
 
 interface Ends {
@@ -53,9 +56,12 @@ export class Relay {
   /** As the server gave it. */
   #serverName: string | undefined;
 
-  constructor({ services, warn }: RelayOptions, ends: Ends) {
+  constructor({ services, warn, hiddenTool }: RelayOptions, ends: Ends) {
     this.#ends = ends;
-    this.catalogue = new Catalogue((request) => void ends.toServer(Buffer.from(`${JSON.stringify(request)}\n`)));
+    this.catalogue = new Catalogue(
+      (request) => void ends.toServer(Buffer.from(`${JSON.stringify(request)}\n`)),
+      hiddenTool,
+    );
     this.#editor = new Editor(services, this.catalogue, warn);
   }
 
@@ -86,7 +92,8 @@ export class Relay {
     if (method !== 'tools/call') return this.#ends.toServer(line);
 
     const tool = String(params.name);
-    pending.call = { tool, server: this.#serverName, input: params.arguments };
+    const byScript = isScriptCall(findMcpClient(this.#editor.services.pruner.rules, clientName), params._meta);
+    pending.call = { tool, server: this.#serverName, input: params.arguments, byScript };
     if (tool !== this.catalogue.expandName && !/^prunewire_expand/.test(tool))
       return this.#forward(line, message, pending);
     const expanding = this.#expand(line, message, pending).finally(() => this.#expanding.delete(expanding));
