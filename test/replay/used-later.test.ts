@@ -112,11 +112,18 @@ it.each([
   expect(text + json).not.toContain('k9Xw2LmQ7vRt5NbZ');
 });
 
+const throughGateway = (json) =>
+  mcp('execute_action', JSON.stringify({ execution_result: { data: json } }), {
+    server_name: 'shop',
+    action_name: 'list_orders',
+  });
+
 it.each([
-  ['in a fence', (json) => `Found these:\n\`\`\`json\n${json}\n\`\`\``],
-  ['as a Python literal', (json) => JSON.stringify(JSON.parse(json)).replaceAll('"', "'")],
-])('gives YAML that keeps a value of a document that came %s', async (_, written) => {
-  const files = { 'talk.jsonl': jsonl(mcp('list_orders', written(orders(12))), says('tr3x9f3k')) };
+  ['in a fence', (json) => mcp('list_orders', `Found these:\n\`\`\`json\n${json}\n\`\`\``)],
+  ['as a Python literal', (json) => mcp('list_orders', JSON.stringify(JSON.parse(json)).replaceAll('"', "'"))],
+  ["in a gateway's envelope", throughGateway],
+])('gives YAML that keeps a value of a document that came %s', async (_, result) => {
+  const files = { 'talk.jsonl': jsonl(result(orders(12)), says('tr3x9f3k')) };
   const lossesWith = async (packs) => JSON.parse((await replay(files, ['--json'], { packs })).stdout).usedLater.values;
   const [{ field, keep }] = await lossesWith({});
   expect([field, await lossesWith({ 'keep.yaml': keep.yaml })]).toEqual(['audit.trace', []]);
