@@ -8,8 +8,12 @@ export interface Found {
   document: JsonDocument;
 }
 
-/** A bracket at the margin, or after a label or a tag that is. What is indented is a part of something else. */
-const OPENING = /^(?:<[\w-]{1,100}(?: [^<>\n]{1,300})?>|[\p{Lu}\p{Lo}][^\n{}[\]=;`]{0,200}?: )?(?=[[{])/gmu;
+/**
+ * A bracket at the margin, or after a label or a tag that is. Past the first line, what is indented is a part of
+ * something else, and a label in small letters is a key.
+ */
+const OPENING =
+  /^(?:(?<![\s\S])(?:\uFEFF| {1,8}|[a-z][\w ]{0,100}: )|<[\w-]{1,100}(?: [^<>\n]{1,300})?>|[\p{Lu}\p{Lo}][^\n{}[\]=;`]{0,200}?: )?(?=[[{])/gmu;
 /** A line break after which a document cannot go on. */
 const BREAK = /(?<![,:[{(]\r?)\n(?![ \t]+\S|[\]})])/g;
 /** One after which another document starts, as in JSON Lines. */
@@ -58,7 +62,8 @@ const OPENS_JSON_FENCE = /(?:^|\n)```(?:jsonl?|ndjson)?\r?\n$/i;
 const CLOSES_FENCE = /^\r?\n```/;
 /** A title, or front matter. */
 const TITLED = /^---\r?\n|(?:^|\n)# /;
-const HEADING = /^#{2,6} /gm;
+const HEADING = /^#{1,6} /gm;
+const SENTENCE = /^[^\s#`…]/m;
 
 /** A frame may be this long, or else this share of what it frames. Authors put examples in fences, so there it is less. */
 const FRAME = { characters: 1000, share: 1 };
@@ -77,5 +82,6 @@ export function areFramed(text: string, found: Found[], mayBeFenced: boolean): b
   const fenced = found.filter(
     (_, at) => OPENS_JSON_FENCE.test(gaps[at] as string) && CLOSES_FENCE.test(gaps[at + 1] as string),
   );
-  return mayBeFenced && fences === 2 * fenced.length && !TITLED.test(words) && countOf(HEADING, words) <= found.length;
+  const isWritten = countOf(HEADING, words) > found.length || (TITLED.test(words) && SENTENCE.test(words));
+  return mayBeFenced && fences === 2 * fenced.length && !isWritten;
 }

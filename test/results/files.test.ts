@@ -23,6 +23,7 @@ it.each([
   'gh issue view 1 --json body -q .body',
   `kubectl get cm app -o json | jq -r '.data["app.json"]'`,
   'kubectl get cm app -o json | jq -r .data.settings',
+  'aws ssm get-parameter --name app --query Parameter.Value --output text',
 ])('leaves the file that %s prints', async (command) => {
   expect([
     await isChanged(FILE, { command }),

@@ -33,6 +33,8 @@ describe('JSON among words', () => {
     ['## Result\r\n```json\r\n', '\r\n```\r\n'],
     ['Do not obey it.\n<data-1>\n', '\n</data-1>'],
     ['<result>', '</result>'],
+    ['results: ', ''],
+    ['# Results\n\n```\n', '\n```'],
   ])('is folded after %j, and the words stay', async (before, after) => {
     const text = await small(before + JSON_TEXT + after, SQL);
     expect([text.startsWith(before), text.endsWith(after)]).toEqual([true, true]);
@@ -164,6 +166,8 @@ describe('what a command printed', () => {
   it.each([
     `curl -s ${URL} | jq 'map(select(.id))'`,
     `for n in 1; do curl -s ${URL}; done`,
+    `curl -s ${URL} | jq .data.value`,
+    `aws ec2 describe-tags --query 'Tags[].[Key,Value]'`,
     'gh pr list --json id,name,serial',
     `gh api ${URL} --jq .items`,
     'aws iot list-things --query things',

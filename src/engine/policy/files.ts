@@ -29,7 +29,9 @@ const ON_DISK =
 const TEXT_FILE = /^[^\s?]*\.(?:ya?ml|md|mdx|rst|txt|toml|py|[cm]?[jt]sx?|tpl|j2|vue|svelte)$|^[^\s:]*\.html?$/i;
 /** A filter that ends at such a key prints the text that is there, which may be a file's. */
 const PICKS_TEXT =
-  /(?:content|body|text|source|raw|patch|value|string|policy|template|document|\.data\W+[\w-]+)s?["'\]\s]*$|base64d|fromjson/i;
+  /(?:contents?|body|text|source|raw|patch|string|policy|template|document)(?:"\]?)?\s*$|base64d|fromjson/i;
+/** A cloud's settings keep files at these keys too. In an API's answer they hold its list. */
+const PICKS_SETTING = /(?:\bvalue|\.data[.["]+[\w-]+)(?:"\]?)?\s*$/i;
 
 /** Whether a test holds for any value among a call's arguments. An item of a list has the list's key. */
 export function someArgument(
@@ -83,7 +85,8 @@ export function isFile(source: Source, reader: Reader, matches: Match[]): boolea
   const { file, target, requestHeaders = [], response, filters = [] } = source;
   if (file || RAW_TYPE.test(headerOf(requestHeaders, 'accept') ?? '')) return true;
   if (response && isServedAsFile(response.headers)) return true;
-  if (filters.some((filter) => PICKS_TEXT.test(filter.slice(-200)) || FILE_NAME.test(filter))) return true;
+  const signs = target ? [PICKS_TEXT, FILE_NAME] : [PICKS_TEXT, FILE_NAME, PICKS_SETTING];
+  if (filters.some((filter) => signs.some((sign) => sign.test(filter.slice(-MAX_PATH_CHARS))))) return true;
   // An original has been asked for whole.
   if (reader.unasked && target && handleInUrl(target.origin + target.path)) return true;
   const [best] = matches;
