@@ -273,10 +273,13 @@ rules:
     expect: [body, items.body]
     drop: [<chaff>, <issue-chaff>, items.<issue-chaff>]
     dropDefault: [<issue>, items.<issue>]
+    dropNull: [labels.description, items.labels.description]
     narrow:
       <<: *embedded
       # This is all that marks an issue as a pull request.
       "**.pull_request": [html_url, merged_at]
+      # Triage goes by what a label means.
+      "**.labels": [name, description]
 
   # Most writes to a project go through GraphQL, which takes node ids.
   - <<: *lean

@@ -264,3 +264,12 @@ rules:
       author: <person>
       milestones: [id, title, state]
       _links: self
+
+  # https://github.com/zereight/gitlab-mcp returns the API's documents, but leaves out the count that tells an issue.
+  - id: server-issues
+    level: lean
+    match:
+      tool: ["*list_issues", "*my_issues", "*get_issue", "*create_issue", "*update_issue"]
+      shape: { iid: "*", project_id: "*", web_url: "*", author.username: "*" }
+    extends: gitlab/issue
+    expect: iid

@@ -148,7 +148,7 @@ rules:
 
   - id: transitions
     level: lean
-    match: { path: /**/rest/api/*/issue/:key/transitions }
+    match: { path: /**/rest/api/*/issue/:key/transitions, shape: { transitions.to.self: *api } }
     expect: transitions
     drop: <noise>
     narrow: { transitions.to: <status> }

@@ -22,8 +22,9 @@ gateways:
   # Docker's gateway, Sentry's catalogue, and the many that repeat the protocol's own `tools/call`. They return the
   # answer as it came.
   - id: plain
-    tool: ["*mcp-exec", "*execute_sentry_tool", "*call_tool", "*call-tool", "*callTool", "*execute_tool", "*execute-tool",
-      "*executeTool", "*invoke_tool", "*invoke-tool", "*use_tool", "*use_mcp_tool", "*call_mcp_tool", "*run_tool"]
+    tool: ["*mcp-exec", "*execute_sentry_tool", "*call_tool", "*call-tool", "*callTool", "*execute_tool",
+      "*execute-tool", "*executeTool", "*invoke_tool", "*invoke-tool", "*use_tool", "*use_mcp_tool", "*call_mcp_tool",
+      "*run_tool"]
     name: [tool_name, toolName, tool, name]
     server: [server_name, serverName, server]
     arguments: [arguments, args, params, parameters, input, tool_input, tool_args]

@@ -18,8 +18,8 @@ rules:
   - id: minimal
     level: lean
     match:
-      tool: ["*issue_read", "*pull_request_read", "*list_pull_requests", "*get_commit", "*list_commits", "*search_commits",
-        "*list_releases", "*actions_list", "*actions_get", "*projects_list", "*projects_get"]
+      tool: ["*issue_read", "*pull_request_read", "*list_pull_requests", "*get_commit", "*list_commits",
+        "*search_commits", "*list_releases", "*actions_list", "*actions_get", "*projects_list", "*projects_get"]
       shape:
         - { html_url: "*" }
         - { total_count: "*", items.html_url: "*" }
@@ -44,3 +44,30 @@ rules:
       tool: ["*search_users", "*search_orgs"]
       shape: { incomplete_results: "*", items.login: "*", items.profile_url: "*" }
     drop: items.avatar_url
+
+  # The answers to writes. They are no files, though their arguments name or mention one.
+  - id: written-pull
+    level: lean
+    match:
+      tool: ["*create_pull_request", "*update_pull_request"]
+      shape:
+        issue_url: &api ["https://api.github.com/*", "https://api.*.ghe.com/*", "https://*/api/v3/*"]
+        head.sha: "*"
+    extends: github/pulls
+
+  - id: written-issue
+    level: lean
+    match:
+      tool: ["*create_issue", "*update_issue"]
+      shape: { number: "*", title: "*", repository_url: *api }
+    extends: github/issues
+
+  # The next write to the file takes its `sha`, and the next commit the tree's.
+  - id: written-file
+    level: lean
+    match:
+      tool: ["*create_or_update_file", "*create_or_update_file_contents"]
+      shape: { content.sha: "*", commit.sha: "*", commit.url: *api }
+    drop:
+      - content: [url, git_url, _links]
+      - commit: [node_id, url, tree.url, parents: [url, html_url], verification: [signature, payload, verified_at]]

@@ -6,7 +6,8 @@ secrets:
   - id: tools
     tool: ["*secret", "*secrets", "*Secret", "*Secrets", "*secret_value*", "*secret-value*", "*SecretValue*", "*secret_version*",
       "*credential*", "*Credential*", "*password*", "*Password*", "*vault*", "*Vault*", "*env_var*", "*env-var*", "*EnvVar*",
-      "*config_vars*", "*get_parameter*", "*api_key*", "*ApiKey*", "*connection_string*"]
+      "*config_vars*", "*get_parameter*", "*api_key*", "*ApiKey*", "*connection_string*", "*SECRET*", "*CREDENTIAL*",
+      "*PASSWORD*", "*VAULT*", "*ENV_VAR*", "*API_KEY*"]
 
   - id: kubernetes
     path: ["/**/api/v1/secrets", "/**/api/v1/**/namespaces/*/secrets/**", "/**/api/v1/watch/secrets"]

@@ -53,7 +53,8 @@ rules:
       method: [GET, POST]
       path: [/conversations.history, /conversations.replies, /search.messages, /search.all, /pins.list, /reactions.list,
         /reactions.get]
-      shape: [{ ok: "true", messages.ts: "*" }, { ok: "true", messages.matches.ts: "*" }, { ok: "true", message.ts: "*" }]
+      shape: [{ ok: "true", messages.ts: "*" }, { ok: "true", messages.matches.ts: "*" },
+        { ok: "true", message.ts: "*" }]
     expect: [messages.ts, messages.matches, message.ts, items.message]
     drop: [<pictures>, "channel_actions_*", "message*.<message>", items.message.<message>, files.matches.<file>,
       messages.matches: [<message>, iid, "previous*.<message>", "next*.<message>"]]

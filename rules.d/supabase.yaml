@@ -25,6 +25,8 @@ rules:
     level: lean
     match:
       tool: "*get_advisors"
-      shape: [{ lints.cache_key: "*", lints.remediation: "*" }, { result.lints.cache_key: "*", result.lints.remediation: "*" }]
+      shape:
+        - { lints.cache_key: "*", lints.remediation: "*" }
+        - { result.lints.cache_key: "*", result.lints.remediation: "*" }
     drop: [lints.cache_key, result.lints.cache_key]
     dropDefault: { lints.facing: EXTERNAL, result.lints.facing: EXTERNAL }
