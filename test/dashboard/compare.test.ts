@@ -72,7 +72,7 @@ const issues = Array.from({ length: 30 }, (_, id) => ({
   id,
   state: 'open',
   user,
-  body: `${id} ${NOISE} middle ${NOISE} end`,
+  body: `${id} ${NOISE} centre ${NOISE} end`,
   noise: `${(id + 1) * 7919}`.repeat(5),
 }));
 
@@ -157,7 +157,7 @@ describe('finding a field', () => {
       ['kept', false],
       ['cut', false],
     ]);
-    expect(['middle', ' end'].map((needle) => fatesOf(itemsCut, needle)[0][1])).toEqual(['shortened', 'kept']);
+    expect(['centre', ' end'].map((needle) => fatesOf(itemsCut, needle)[0][1])).toEqual(['shortened', 'kept']);
   });
 
   it.each([
