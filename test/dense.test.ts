@@ -110,6 +110,13 @@ describe('a cut that saves under 100 tokens more than folding alone', () => {
     expect(JSON.parse(unfold((await dense(document)).body))).toEqual({ _pruned: 'folded', ...document });
   });
 
+  it.each(['日本語の文章です。'.repeat(60), 'x'.repeat(2000)])(
+    'is told from a large one with no spaces: %#',
+    async (noise) => {
+      expect((await dense({ id: 1, noise })).body).toBe('{"id":1,"_pruned":"fields omitted: noise"}');
+    },
+  );
+
   it('is made if the reader chose the fields', async () => {
     const { body } = await dense({ id: 1, noise: words(60, 1) }, { rule: { keep: ['id'] } });
     expect(body).toBe('{"id":1,"_pruned":"fields omitted: noise"}');

@@ -24,8 +24,16 @@ const tokensOfMarker = (text: string): number => markerLength(text) / 2;
 /** Whether a cut is too large to need weighing against folding alone. */
 export const isClearlyLarge = ({ unfoldable }: Trace): boolean => unfoldable >= CLEARLY_LARGE;
 
-export const cutPays = (uncut: Buffer, cut: Buffer): boolean =>
-  estimateTokens(uncut) - estimateTokens(cut) >= LEAST_CUT_TOKENS;
+/** The estimate takes any run of letters for a word. A long one is a blob, or text in a script that has no spaces. */
+const LONG_RUN = /[A-Za-z\x80-\xff]{24,4096}/g;
+const BYTES_PER_TOKEN_IN_RUN = 5;
+
+function tokensOf(bytes: Buffer): number {
+  const inRuns = bytes.length - bytes.toString('latin1').replace(LONG_RUN, '').length;
+  return estimateTokens(bytes) + inRuns / BYTES_PER_TOKEN_IN_RUN;
+}
+
+export const cutPays = (uncut: Buffer, cut: Buffer): boolean => tokensOf(uncut) - tokensOf(cut) >= LEAST_CUT_TOKENS;
 
 /** Finishes the drafts of one document. */
 export class Densifier {

@@ -108,7 +108,7 @@ export interface Omissible {
   root: Place;
   /** Nested objects and lists. */
   nested: Place[];
-  /** Those that are most of an item with no name, as in `{"id":1,"fields":{…}}`. Such an item says nothing without them. */
+  /** Those that are a third or more of an item with no name, as in `{"id":1,"fields":{…}}`. Such an item says nothing without them. */
   bodies: Place[];
   /** Long strings. */
   texts: Place[];
@@ -148,7 +148,7 @@ export function findOmissible(bytes: Buffer, { folds, room }: { folds: boolean; 
         if (place.bulky > 0) found.texts.push(place);
       } else if (isTheDocument || place === holderOfName) {
         visit(place, place.bytes);
-      } else if (inItems && 2 * place.bytes > parentBytes && !hasName(parent)) {
+      } else if (inItems && 3 * place.bytes > parentBytes && !hasName(parent)) {
         if (costOf(place) >= least) found.bodies.push(place);
         visit(place, place.bytes);
       } else if (costOf(place) >= least) found.nested.push(place);
