@@ -125,6 +125,6 @@ export class Life {
     const uses = usesOf(headers, { checked: (ruled || prunedHosts.has(target)) && !settings.dryRun, searched });
     const body = await read(uses);
     if (body && uses.checked) await refuseWriteBack(pruner, body);
-    if (searched) this.#match({ body: body ?? 'unread' });
+    if (searched) this.#match({ body: (uses.searched && body) || 'unread' });
   }
 }

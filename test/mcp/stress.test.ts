@@ -99,7 +99,6 @@ it('answers a flood of calls, and after a flood of cancellations answers none th
     ...ids('a').map((requestId) => ({ method: 'notifications/cancelled', params: { requestId } })),
     ...calls('b'),
   );
-  client.child.stdin.end();
   await vi.waitFor(() => expect(client.heard.filter((line) => line.includes('"id":"b'))).toHaveLength(1000), 30_000);
   expect(client.heard.filter((line) => line.includes('"id":"a999"') || line.includes('isError'))).toEqual([]);
 });
