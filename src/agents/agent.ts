@@ -9,7 +9,7 @@ export interface Place {
   home: string;
   cwd: string;
   args: string[];
-  /** The user's hooks that change no output, by their commands, which may hold `*`. */
+  /** The user's hooks that change no output, by their commands or files, which may hold `*`. */
   harmlessHooks?: string[] | undefined;
   now?: Moment | undefined;
 }
@@ -31,6 +31,9 @@ export interface Entry {
   remove(text: string): string;
 }
 
+/** Answers one of an agent's events. It never rejects. */
+export type Answer = (event: Record<string, unknown>) => Promise<object | undefined>;
+
 /** An agent whose hooks can replace a tool's output. */
 export interface Hooking {
   /** What the agent lets through of an MCP result, unless its settings say otherwise. */
@@ -44,6 +47,8 @@ export interface Hooking {
   sandboxed?(place: Place): boolean;
   /** Answers one of the agent's events, in the agent's own terms. */
   answer(hook: Hook, event: Record<string, unknown>): Promise<object | undefined>;
+  /** For an agent whose events do not come over MCP: starts taking them, and gives the function that stops. */
+  listen?(answer: Answer, underRun: boolean): Promise<() => void>;
 }
 
 export interface Agent {

@@ -8,12 +8,13 @@ import { writeBackIn } from '../results/command-guard.ts';
 import { type CutResult, cutResult, joined, mayCut, type Call as ResultCall } from '../results/result.ts';
 import { smallerBudget } from '../text/budget.ts';
 import { DEADLINE_MS } from './names.ts';
+import { type Skips, skipsCommand, skipsTool } from './skips.ts';
 
 /** Something in the user's set-up that keeps the hook from some tools' output. */
 export interface Obstacle {
   /** A sentence for the user. */
   why: string;
-  affects(tool: string): boolean;
+  affects(tool: string, pastCap?: boolean): boolean;
 }
 
 /** Where a conversation is at one of its events. */
@@ -28,6 +29,7 @@ export interface HookOptions {
   level: Level;
   /** The user's own, which the agent's cap may lower. */
   budget: Budget;
+  skips: Skips;
   obstacles(now: Moment | undefined): Obstacle[];
   /** The names of the sidecar's tools, whose results have been cut as the model asked. */
   ownTools: string[];
@@ -47,6 +49,8 @@ export interface Output {
   /** Past that cap: all that the model would get. */
   preview?: string | undefined;
   now?: Moment | undefined;
+  /** False if this model lacks `expand`, which every marker promises. */
+  canExpand?: boolean;
 }
 
 /** A call of an MCP tool. */
@@ -65,6 +69,7 @@ export interface Block {
 }
 
 const EXPAND = 'expand';
+const NO_EXPAND = `an output was left as it was, because the list of tools of the model that reads it lacks ${EXPAND}.`;
 
 export class Hook {
   readonly #options: HookOptions;
@@ -106,7 +111,7 @@ export class Hook {
 
   /** Whether a command's output may be cut, and so is needed whole. */
   mayCut(command: string): boolean {
-    return mayCut(this.#options.pruner, { command });
+    return mayCut(this.#options.pruner, { command }) && !skipsCommand(this.#options.skips, command);
   }
 
   /** What the model should get in place of a command's output, if anything. `read` gives the whole output. */
@@ -124,7 +129,10 @@ export class Hook {
   async cutResult({ name, server, args }: Call, blocks: Block[], output: Output): Promise<Block[] | undefined> {
     const texts = blocks.flatMap(({ type, text }) => (type === 'text' ? (text ?? '') : []));
     const call = { tool: name, server, input: args };
-    const written = this.#isOurs(name) ? undefined : await this.#cut(call, texts, output);
+    const written =
+      this.#isOurs(name) || skipsTool(this.#options.skips, name, server)
+        ? undefined
+        : await this.#cut(call, texts, output);
     if (!written) return undefined;
     return blocks.flatMap((block) => {
       if (block.type !== 'text') return block;
@@ -157,9 +165,10 @@ export class Hook {
   }
 
   /** Asked for each output, since the user may add a hook during the conversation. */
-  #isObstructed({ tool, now }: Output): boolean {
-    const found = this.#options.obstacles(now).filter(({ affects }) => affects(tool));
-    for (const { why } of found) this.#options.warnings.add(why);
+  #isObstructed({ tool, now, preview, canExpand = true }: Output): boolean {
+    const obstacles = this.#options.obstacles(now).filter(({ affects }) => affects(tool, preview !== undefined));
+    const found = canExpand ? obstacles.map(({ why }) => why) : [NO_EXPAND];
+    for (const why of found) this.#options.warnings.add(why);
     return found.length > 0;
   }
 }

@@ -1,4 +1,4 @@
-// What the agents' side and ours agree on. It imports nothing, since opencode and every command load it.
+// What the agents' side and ours agree on. It imports nothing, since our plugins and every command load it.
 
 /** The tool by which an agent tells the hook's process of an event. It is not listed, so no model sees it. */
 export const EVENT_TOOL = 'event';
@@ -8,6 +8,6 @@ export const DEADLINE_MS = 5000;
 export const EVENT_TIMEOUT_MS = DEADLINE_MS + 1000;
 
 /** Each is also the name of the agent's program. */
-export const HOOKED_AGENTS = ['claude', 'opencode'] as const;
+export const HOOKED_AGENTS = ['claude', 'opencode', 'copilot', 'pi'] as const;
 export const AGENT_NAMES = [...HOOKED_AGENTS, 'codex', 'gemini'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];

@@ -1,13 +1,15 @@
 // The process that an agent's hook runs in. It is an MCP server that lasts as long as the conversation.
 
-import type { Hooking, Place } from '../agents/agent.ts';
+import type { Answer, Hooking, Place } from '../agents/agent.ts';
 import { Hook } from '../agents/hook.ts';
 import { DEADLINE_MS, EVENT_TOOL } from '../agents/names.ts';
+import type { Skips } from '../agents/skips.ts';
 import { defineBuiltInTools } from '../tools/built-in.ts';
 import { expandTool } from '../tools/expand-tool.ts';
 import type { Tool } from '../tools/tool.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import type { Context } from './home.ts';
+import type { Settings } from './settings.ts';
 import { openSidecar } from './sidecar.ts';
 import { VERSION } from './version.ts';
 
@@ -15,7 +17,7 @@ import { VERSION } from './version.ts';
 export class HookToolbox extends Toolbox {
   readonly #event: Tool;
 
-  constructor(listed: Tool[], answer: (event: Record<string, unknown>) => Promise<object | undefined>) {
+  constructor(listed: Tool[], answer: Answer) {
     super('prunewire', VERSION, listed);
     this.#event = { name: EVENT_TOOL, run: async (event) => (await answer(event as Record<string, unknown>)) ?? {} };
   }
@@ -24,6 +26,12 @@ export class HookToolbox extends Toolbox {
     return name === EVENT_TOOL ? this.#event : super.find(name);
   }
 }
+
+export const skipsOf = ({ hookSkipServer, hookSkipTool, hookSkipCommand }: Settings): Skips => ({
+  servers: hookSkipServer,
+  tools: hookSkipTool,
+  commands: hookSkipCommand,
+});
 
 export interface HookSetUp {
   hooking: Hooking;
@@ -49,7 +57,8 @@ export async function openHook(
       // The hook's deadline must come first: a job that timed out would leave the model a marker in place of the output.
       workTimeout: 2 * DEADLINE_MS,
     }),
-    level: services.level,
+    level: settings.hookLevel,
+    skips: skipsOf(settings),
     budget: services.budget,
     obstacles: (now) => hooking.obstacles({ ...place, harmlessHooks: settings.harmlessHook, now }),
     ownTools: defineBuiltInTools(sidecar.services).map(({ name }) => name),
@@ -59,11 +68,18 @@ export async function openHook(
     dryRun,
   });
   const expand = expandTool({ ...services, budget: { ...services.budget, ...hooking.resultCap } });
-  const toolbox = new HookToolbox([expand], (event) =>
+  const answer: Answer = (event) =>
     hooking.answer(hook, event).catch((error: Error) => {
       sidecar.warn(`an output was left as it was, because the hook failed: ${error.message}`);
       return undefined;
-    }),
-  );
-  return { toolbox, close: sidecar.close };
+    });
+  // With no events nothing is cut, and `expand` still serves the handles of a resumed conversation.
+  const stop = await hooking.listen?.(answer, tag !== undefined).catch((error: Error) => {
+    sidecar.warn(`the hook is off, because it cannot take events: ${error.message}`);
+  });
+  const close = (): Promise<void> => {
+    stop?.();
+    return sidecar.close();
+  };
+  return { toolbox: new HookToolbox([expand], answer), close };
 }

@@ -7,6 +7,7 @@ import type { Stage } from '../replay/rehearsal.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { defineBuiltInTools } from '../tools/built-in.ts';
 import type { Context } from './home.ts';
+import { skipsOf } from './hook.ts';
 import { openToolServices } from './tools.ts';
 
 export function stageOf(
@@ -23,7 +24,7 @@ export function stageOf(
   const chosen = maxTokens && { budget: { tokens: maxTokens }, budgetIsDefault: false };
   return {
     parts,
-    hook: { level: 'dense', budget: { tokens: maxTokens }, ownTools, maxBody },
+    hook: { level: settings.hookLevel, skips: skipsOf(settings), budget: { tokens: maxTokens }, ownTools, maxBody },
     wrap: { ...services, level: wrapLevel, ...chosen },
   };
 }

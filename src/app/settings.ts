@@ -48,7 +48,11 @@ export const SETTINGS = {
   level: one('pruning', 'LEVEL', as.oneOf(LEVELS), 'safe', 'How much to cut for general clients: off, safe, lean or dense'),
   dryRun: one('pruning', '', as.yesOrNo, 'false', 'Change no response, and report what would have been saved'),
   openTls: list('pruning', 'PACK', as.text, 'A pack whose TLS is opened although it is not by default, or all'),
-  harmlessHook: list('hook', 'COMMAND', as.text, "A hook of yours in Claude Code that changes no output, so that ours stays on beside it; * stands for any text"),
+  hookLevel: one('hook', 'LEVEL', as.oneOf(LEVELS), 'dense', 'How much the hook cuts: off, safe, lean or dense'),
+  hookSkipServer: list('hook', 'NAME', as.text, 'An MCP server whose results the hook leaves alone'),
+  hookSkipTool: list('hook', 'NAME', as.text, 'An MCP tool whose results the hook leaves alone'),
+  hookSkipCommand: list('hook', 'WORDS', as.text, 'A shell command whose output the hook leaves alone'),
+  harmlessHook: list('hook', 'COMMAND', as.text, 'A hook or extension of yours that changes no output, so that ours stays on beside it'),
 
   port: one('address', 'PORT', as.wholeNumber(0, 65_535), '8787', 'The port to listen on; 0 picks a free one'),
   host: optional('address', 'ADDR', as.text, 'The address to listen on, instead of 127.0.0.1 and ::1'),

@@ -1,6 +1,7 @@
 // Runs a result past the real hook, over a pruner that stores and counts nothing, and tells what became of it.
 import { Hook, type HookOptions } from '../agents/hook.ts';
 import { DEADLINE_MS } from '../agents/names.ts';
+import { type Skips, skipsCommand, skipsTool } from '../agents/skips.ts';
 import type { Chosen } from '../engine/budget.ts';
 import type { Choice } from '../engine/choose.ts';
 import type { Draft } from '../engine/draft.ts';
@@ -28,7 +29,7 @@ export interface Rehearsed {
 /** The settings of the two ways in. */
 export interface Stage {
   parts: Pick<PrunerParts, 'rules' | 'originals'>;
-  hook: Pick<HookOptions, 'level' | 'budget' | 'ownTools' | 'maxBody'>;
+  hook: Pick<HookOptions, 'level' | 'skips' | 'budget' | 'ownTools' | 'maxBody'>;
   wrap: PruningServices;
 }
 
@@ -80,9 +81,14 @@ function waysInOver(pruner: Pruner, stage: Stage): WaysIn {
 const MARKED = new RegExp(String.raw`"${MARKER_KEY}\\*": ?\\*"|^${MARKER_KEY}: `, 'm');
 
 /** Why a result would not even be read. */
-function passedOver({ call: { mcp, command }, failed, text, unreachable }: Result, hook: Hook): Untouched | undefined {
+function passedOver(
+  { call: { mcp, command }, failed, text, unreachable }: Result,
+  hook: Hook,
+  skips: Skips,
+): Untouched | undefined {
   if (unreachable) return unreachable;
   if (!mcp && command === undefined) return 'agent-tool';
+  if (command !== undefined && skipsCommand(skips, command)) return 'left-alone';
   if (command !== undefined && !hook.mayCut(command)) return 'not-api';
   if (failed) return 'failed';
   return MARKED.test(text) ? 'already-pruned' : undefined;
@@ -105,7 +111,7 @@ export async function rehearse(result: Result, stage: Stage): Promise<Rehearsed>
   let untouched: Untouched | undefined;
   let text: string | undefined;
   try {
-    untouched = passedOver(result, waysIn.hook);
+    untouched = passedOver(result, waysIn.hook, stage.hook.skips);
     text = untouched ? undefined : await result.rerun(waysIn);
   } catch (error) {
     // As in the agent, an output that the hook fails on passes as it is.
@@ -113,5 +119,8 @@ export async function rehearse(result: Result, stage: Stage): Promise<Rehearsed>
   }
   const { choices, drafts } = pruner;
   if (text !== undefined) return { text, choices, drafts };
+  const { mcp } = result.call;
+  // Where there is no hook, the result has been past `mcp wrap` and the policy has been asked.
+  if (mcp && choices.length === 0 && skipsTool(stage.hook.skips, mcp.name, mcp.server)) untouched ??= 'left-alone';
   return { text: result.text, untouched: grouped(untouched ?? reasonOf(pruner)), choices, drafts };
 }

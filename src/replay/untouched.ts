@@ -8,6 +8,7 @@ const EXPLANATIONS = {
   'not-data': 'text in which we find no data',
   'no-saving': 'data in which no rule finds enough to cut, and too little repeats to fold',
   'raw-content': 'files, which must arrive byte for byte',
+  'left-alone': 'what your settings tell the hook to leave alone',
   failed: 'calls that failed',
   'already-pruned': 'results that Prunewire had cut already',
   'no-hook': 'commands in Codex, whose output cannot be replaced',

@@ -1,6 +1,7 @@
 // Answers the events that our plugin, cli/opencode-plugin.ts, passes on from opencode.
 import type { Budget } from '../../engine/engine.ts';
 import type { Block, Call, Hook } from '../hook.ts';
+import { type Before, type Reply, replyBefore } from '../relay.ts';
 import { isAsOpencodeLeftIt } from './shown.ts';
 
 export interface Limits {
@@ -17,19 +18,9 @@ interface ShellMetadata {
 }
 
 export type Event =
-  | { kind: 'command'; command: string; cwd: string }
-  | { kind: 'call'; call: Call }
+  | Before
   | { kind: 'printed'; command: string; output: string; metadata: ShellMetadata; limits: Limits }
   | { kind: 'result'; call: Call; content: Block[]; limits: Limits };
-
-export interface Reply {
-  refusal?: string | undefined;
-  /** The command's output will be cut, and so is needed whole. */
-  apiCall?: boolean;
-  output?: string | undefined;
-  content?: Block[] | undefined;
-  notice?: string | undefined;
-}
 
 export const SHELL_TOOL = 'bash';
 
@@ -55,13 +46,7 @@ function withTail(saved: string, tail: string): string {
 }
 
 async function replyTo(hook: Hook, event: Event): Promise<Reply> {
-  if (event.kind === 'command') {
-    return {
-      refusal: await hook.refuseCommand(event.command, event.cwd),
-      apiCall: hook.mayCut(event.command),
-    };
-  }
-  if (event.kind === 'call') return { refusal: await hook.refuseCall(event.call) };
+  if (event.kind === 'command' || event.kind === 'call') return replyBefore(hook, event);
   const cap = capOf(event.limits);
   if (event.kind === 'result') {
     const text = event.content.map((block) => block.text ?? '').join('\n\n');

@@ -13,7 +13,7 @@ export function defineAgents(program: Command): void {
       .argument('[PATH...]', 'Transcripts, or folders of them (default: those of Claude Code, Codex and pi)')
       .option('--json', 'As JSON')
       .option('--max-tokens <N>', "The most tokens in an output that the hook cuts (default: the agent's cap)"),
-    ['rules', 'maxBody'],
+    ['rules', 'maxBody', 'hookLevel', 'hookSkipServer', 'hookSkipTool', 'hookSkipCommand'],
     [
       'prunewire replay',
       'prunewire replay --rules my-rules/ ~/.claude/projects/my-project',
@@ -24,7 +24,7 @@ export function defineAgents(program: Command): void {
   define(
     program
       .command('run')
-      .description('Run a command behind a private proxy; Claude Code and opencode get the hook too')
+      .description('Run a command behind a private proxy; Claude Code, opencode, Copilot CLI and pi get the hook too')
       .argument('<COMMAND...>')
       .addOption(
         new Option('--agent <AGENT>', 'The agent that the command starts, if it is a wrapper').choices(HOOKED_AGENTS),

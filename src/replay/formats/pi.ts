@@ -2,6 +2,8 @@
 import { basename, join } from 'node:path';
 import type { Place } from '../../agents/agent.ts';
 import type { Hook } from '../../agents/hook.ts';
+import { cutToolResult } from '../../agents/pi/events.ts';
+import { agentFolderOf, inHome } from '../../agents/pi/obstacles.ts';
 import {
   blocksOf,
   callOf,
@@ -14,29 +16,16 @@ import {
   textIn,
 } from '../steps.ts';
 
-const SHELL_CAP = { bytes: 51_200, lines: 2000 };
-const RESULT_CAP = { bytes: 20_480 };
 /** A transcript must not make us read any file but one that pi saved an output to. */
 const SAVED_NAME = /^pi-(?:bash|mcp)-[\da-f]+\.(?:log|txt)$/;
 
-function foldersOf({ env, home }: Place): string[] {
-  const expanded = (path: string): string => path.replace(/^~(?=$|[/\\])/, () => home);
-  const usual = join(env.PI_CODING_AGENT_DIR || join(home, '.pi', 'agent'), 'sessions');
-  return [expanded(env.PI_CODING_AGENT_SESSION_DIR || usual)];
-}
+const foldersOf = (place: Place): string[] => [
+  inHome(place.env.PI_CODING_AGENT_SESSION_DIR || join(agentFolderOf(place), 'sessions'), place),
+];
 
-async function rerun(
-  hook: Hook,
-  call: ToolCall,
-  content: unknown,
-  saved: string | undefined,
-): Promise<string | undefined> {
-  const { tool, mcp, command = '', input } = call;
-  const output = saved ? { tool, cap: mcp ? RESULT_CAP : SHELL_CAP, preview: textIn(content) } : { tool, cap: {} };
-  const read = async (): Promise<string | undefined> => (saved ? hook.readSaved(saved) : textIn(content));
-  if (!mcp) return hook.cutPrinted(command, read, output);
-  const blocks = blocksOf(saved ? await read() : content).map(({ type, text }) => ({ type, text }));
-  const cut = await hook.cutResult({ ...mcp, args: input }, blocks, output);
+async function rerun(hook: Hook, { tool, input }: ToolCall, { content, details }: Entry): Promise<string | undefined> {
+  const result = { toolName: tool, content: blocksOf(content).map(({ type, text }) => ({ type, text })), details };
+  const cut = await cutToolResult(hook, result, input, (file) => hook.readSaved(file));
   return cut && textIn(cut);
 }
 
@@ -52,7 +41,7 @@ function resultOf(call: ToolCall, { id, message }: Entry): Result {
     failed: isError === true,
     pastCap: Boolean(path),
     unreachable: call.tool === 'codemode' ? 'scripted' : path && !saved ? 'not-saved' : undefined,
-    rerun: ({ hook }) => rerun(hook, call, content, saved),
+    rerun: ({ hook }) => rerun(hook, call, message),
   };
 }
 
