@@ -33,3 +33,6 @@ mcpClients:
   - { id: gemini-cli, name: gemini-cli-mcp-client, maxResult: { bytes: 39000 }, onlyJsonObjects: true }
   # VS Code signs in to GitHub's server with the editor's account. That server lets no other client register.
   - { id: vscode, name: "Visual Studio Code*", ownSignIn: api.githubcopilot.com }
+  # Copilot CLI 1.0 and pi 1.11: 20 KB.
+  - { id: copilot-cli, name: copilot-cli, maxResult: { bytes: 20000 } }
+  - { id: pi, name: pi, maxResult: { bytes: 20000 } }
