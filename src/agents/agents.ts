@@ -1,6 +1,7 @@
-import { join } from 'node:path';
 import type { Agent } from './agent.ts';
 import { claude } from './claude/claude.ts';
+import { codexFile, geminiFile } from './clients/clients.ts';
+import { fromFirstTurn } from './clients/codex-start.ts';
 import { copilot } from './copilot/copilot.ts';
 import { jsonServer, tomlServer } from './entries.ts';
 import type { AgentName } from './names.ts';
@@ -15,14 +16,10 @@ export const AGENTS: Record<AgentName, Agent> = {
   pi,
   codex: {
     title: 'Codex',
-    entries: (launch, { env, home }) => [
-      tomlServer(join(env.CODEX_HOME || join(home, '.codex'), 'config.toml'), launch),
-    ],
+    entries: (launch, place) => [fromFirstTurn(tomlServer(codexFile(place), launch))],
   },
   gemini: {
     title: 'Gemini CLI',
-    entries: (launch, { env, home }) => [
-      jsonServer(join(env.GEMINI_CLI_HOME || home, '.gemini', 'settings.json'), launch),
-    ],
+    entries: (launch, place) => [jsonServer(geminiFile(place), launch)],
   },
 };

@@ -1,6 +1,6 @@
 // What `doctor` says of each agent. No agent is started.
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import type { Entry } from '../agents/agent.ts';
 import { AGENTS } from '../agents/agents.ts';
 import { stateOf } from '../agents/install.ts';
@@ -16,10 +16,17 @@ export interface Finding {
   fix?: string[];
 }
 
-const isOnPath = (program: string, { PATH = '' }: Environment): boolean =>
+export const isOnPath = (program: string, { PATH = '' }: Environment): boolean =>
   PATH.split(delimiter).some((folder) =>
     ['', '.exe', '.cmd'].some((ending) => existsSync(join(folder, program + ending))),
   );
+
+/** An agent that an IDE has installed is not on the PATH, but it has made a folder of its own. */
+function hasFolderFor(file: string, env: Environment): boolean {
+  const [folder, { home }] = [dirname(file), placeOf(env)];
+  if ([home, join(home, '.config'), env.XDG_CONFIG_HOME, dirname(folder)].includes(folder)) return false;
+  return existsSync(folder) || hasFolderFor(folder, env);
+}
 
 function checkAgent(name: AgentName, env: Environment, harmlessHooks: string[]): Omit<Finding, 'name'> {
   const { hooking } = AGENTS[name];
@@ -27,11 +34,16 @@ function checkAgent(name: AgentName, env: Environment, harmlessHooks: string[]):
   const entry = entries.find((each) => stateOf(each) !== 'current') ?? (entries[0] as Entry);
   const state = stateOf(entry);
   const fix = [`prunewire setup ${name}`];
-  if (state === 'absent' && !isOnPath(name, env)) return { state: 'skip', says: 'not installed' };
+  if (state === 'absent' && !isOnPath(name, env) && !hasFolderFor(entry.file, env))
+    return { state: 'skip', says: 'not installed' };
   if (state === 'foreign')
     return { state: 'note', says: `${entry.file} has a prunewire entry that setup did not write` };
   if (state === 'stale')
-    return { state: 'note', says: `${entry.file} names another Node, Prunewire or home folder`, fix };
+    return {
+      state: 'note',
+      says: `${entry.file} names another Node, Prunewire or home folder, or is out of date`,
+      fix,
+    };
   const [obstacle] = hooking?.obstacles({ ...placeOf(env), harmlessHooks }) ?? [];
   if (obstacle) return { state: 'note', says: `not covered in full: ${obstacle.why}` };
   if (state === 'absent') {

@@ -100,7 +100,11 @@ describe('setup', () => {
   });
 
   it.each([
-    ['codex', CODEX, '[mcp_servers.prunewire]\ncommand = NODE # Mine\nargs = ARGS\nenv = { KEY = "k" }\n'],
+    [
+      'codex',
+      CODEX,
+      'mcp_optional_startup_grace_ms = 0\n[mcp_servers.prunewire]\ncommand = NODE # Mine\nargs = ARGS\nenv = { KEY = "k" }\n',
+    ],
     ['gemini', GEMINI, '{"mcpServers": {"prunewire": {"env": {"KEY": "k"}, "command": NODE, "args": ARGS}}}'],
   ])('keeps what the user has added to an entry for %s when its paths change', async (agent, file, text) => {
     const naming = (node, script) =>

@@ -1,12 +1,12 @@
 // The MCP clients whose servers `setup --wrap` puts behind `mcp wrap`: where each lists them, and in what words.
 import { basename, join } from 'node:path';
 import type { Place } from '../agent.ts';
+import { jsonText } from '../settings-files/json-text.ts';
+import type { Format } from '../settings-files/settings-text.ts';
+import { tomlText } from '../settings-files/toml-text.ts';
 import { pathsIn } from '../user-files.ts';
 import { withFirstTurn } from './codex-start.ts';
-import { jsonText } from './json-text.ts';
 import type { ClientName } from './names.ts';
-import type { Format } from './settings-text.ts';
-import { tomlText } from './toml-text.ts';
 
 export type Server = Record<string, unknown>;
 

@@ -1,10 +1,10 @@
 // Codex waits one second for its servers, and then starts its first turn without the tools of those that are late.
 // `required = true` would make it wait for ours, but also refuse to start whenever ours cannot. So it gets more time.
 import type { Entry } from '../agent.ts';
-import { lineEndOf } from '../json-members.ts';
+import { lineEndOf } from '../settings-files/settings-text.ts';
+import { tomlText } from '../settings-files/toml-text.ts';
 import { listOf, recordOf } from '../user-files.ts';
 import { SETUP_FLAG } from './names.ts';
-import { tomlText } from './toml-text.ts';
 
 const KEY = 'mcp_optional_startup_grace_ms';
 export const FIRST_TURN_LINE = `${KEY} = 5000 # From prunewire setup, so that the first turn has its tools.`;

@@ -1,7 +1,8 @@
 // Why a server is left as it is.
+
+import { isTable } from '../settings-files/rewrite.ts';
 import { listOf, recordOf } from '../user-files.ts';
 import type { Client, Server } from './clients.ts';
-import { isTable } from './rewrite.ts';
 
 export const OUR_OWN = "it is Prunewire's own";
 export const WRAPPED_BY_HAND = 'it is wrapped already';

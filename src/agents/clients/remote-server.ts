@@ -1,9 +1,10 @@
 // Carries a remote server's URL and headers over to `mcp wrap`, and back. What may be secret goes in the environment,
 // where a client fills in variables and prompts just as it does in a header. Other users can read a command line.
+
+import type { Rewrite } from '../settings-files/rewrite.ts';
 import { listOf, recordOf } from '../user-files.ts';
 import type { Client, Server } from './clients.ts';
 import { namesUrl, URL_VARIABLE } from './names.ts';
-import type { Rewrite } from './rewrite.ts';
 
 /** What Codex would keep from `mcp wrap`, which needs it to reach the server and to open a browser. */
 const NETWORK_VARIABLES = [

@@ -1,12 +1,13 @@
 // One server's entry, put behind `mcp wrap` and taken out again. The flag `--setup` marks the entry as ours to undo, and
 // notes what the entry itself no longer shows. So undoing needs no record elsewhere, and survives the user's edits.
 import type { Launch } from '../agent.ts';
+import { updatedIn } from '../entries.ts';
+import type { Rewrite } from '../settings-files/rewrite.ts';
 import { listOf, recordOf } from '../user-files.ts';
 import type { Client, Server } from './clients.ts';
 import { SETUP_FLAG } from './names.ts';
 import { ADDRESS_KEYS } from './obstacles.ts';
 import { carriedBack, carriedOver } from './remote-server.ts';
-import type { Rewrite } from './rewrite.ts';
 
 export type Rewritten = Omit<Rewrite, 'path'>;
 
@@ -61,10 +62,7 @@ export function wrapped(client: Client, server: Server, launch: Launch): Rewritt
 export function moved(server: Server, launch: Launch): Rewritten | undefined {
   const { before = [], notes = [] } = wrappingOf(server) ?? {};
   if (!before.at(-1)?.endsWith('prunewire.js')) return undefined;
-  // Another home would part conversations from their originals.
-  const variables = Object.entries(launch.env ?? {}).filter(
-    ([name]) => notes.includes(name) && name !== 'PRUNEWIRE_HOME' && name !== 'XDG_DATA_HOME',
-  );
+  const variables = updatedIn(launch).filter(([name]) => notes.includes(name));
   const value = {
     ...server,
     command: launch.command,

@@ -1,10 +1,10 @@
 // The servers in one file of a client's, and what `setup --wrap` and `--remove` do with each.
 import type { Launch } from '../agent.ts';
 import type { Part } from '../install.ts';
+import { rewritten, valueAt } from '../settings-files/rewrite.ts';
 import { recordOf } from '../user-files.ts';
 import type { Client, Server } from './clients.ts';
 import { obstacleTo } from './obstacles.ts';
-import { rewritten, valueAt } from './rewrite.ts';
 import { moved, type Rewritten, unwrapped, wrapped, wrappingOf } from './server.ts';
 
 /** `bare` can be wrapped, and `stale` was wrapped by another installation. */

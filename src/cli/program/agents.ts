@@ -1,5 +1,6 @@
 // The flags and the help of `replay`, `run`, `setup` and `hook`.
 import { Argument, type Command, Option } from 'commander';
+import { CLIENT_NAMES } from '../../agents/clients/names.ts';
 import { AGENT_NAMES, HOOKED_AGENTS } from '../../agents/names.ts';
 import { define, HOOK_SETTINGS, PROXY_SETTINGS } from '../define.ts';
 
@@ -40,11 +41,16 @@ export function defineAgents(program: Command): void {
   define(
     program
       .command('setup')
-      .description('Give an agent the hook, or else the tools, for good')
-      .addArgument(new Argument('<AGENT>').choices(AGENT_NAMES))
-      .option('--remove', 'Undo that'),
+      .description(
+        'Give an agent the hook or the tools for good, or wrap its MCP servers. With no name, list what is covered',
+      )
+      .summary('Cover an agent or an MCP client for good, or list what is covered')
+      .addArgument(new Argument('[AGENT]').choices([...new Set([...AGENT_NAMES, ...CLIENT_NAMES])]))
+      .option('--wrap', `Put its MCP servers behind \`mcp wrap\`: ${CLIENT_NAMES.join(', ')}`)
+      .option('--project', "With --wrap: those in this folder's settings, and not in yours")
+      .option('--remove', 'Undo all that or, with --wrap, only the wrapping'),
     [],
-    ['prunewire setup claude', 'prunewire setup codex --remove'],
+    ['prunewire setup', 'prunewire setup claude', 'prunewire setup cursor --wrap', 'prunewire setup codex --remove'],
     async () => (await import('../commands/setup.ts')).setup,
   );
   define(

@@ -47,11 +47,11 @@ const STARTS = {
       npm_config_offline: 'true',
     },
   }),
-  codex: (url) => ({
+  codex: (url, { modelName = 'scripted' }) => ({
     args: [
-      ...['exec', '--skip-git-repo-check', '-m', 'scripted', '-c', 'model_provider="scripted"'],
+      ...['exec', '--skip-git-repo-check', '-m', modelName, '-c', 'model_provider="scripted"'],
       ...['-c', `model_providers.scripted={name="scripted",base_url="${url}/v1",env_key="KEY"}`],
-      ...['-c', 'mcp_servers.prunewire.required=true', 'go'],
+      'go',
     ],
     env: { KEY: 'dummy' },
   }),
@@ -124,9 +124,9 @@ export function newUser(files = {}) {
     home,
     prunewire: (...args) => execute([process.execPath, BIN, ...args]),
     /** One conversation. `run` has the flags of `prunewire run`, if the agent is to be started by that. */
-    async talk(agent, steps, { run, wrapper = [], args = [], env, resume } = {}) {
+    async talk(agent, steps, { run, wrapper = [], args = [], env, resume, modelName } = {}) {
       const model = await startModel(steps);
-      const start = STARTS[agent](model.url, { resume });
+      const start = STARTS[agent](model.url, { resume, modelName });
       put(Object.fromEntries(Object.entries(start.files ?? {}).filter(([name]) => !(name in files))));
       const runner = run ? [process.execPath, BIN, 'run', ...run, '--'] : [];
       const printed = await execute([...runner, ...wrapper, agent, ...start.args, ...args], { ...start.env, ...env });

@@ -36,18 +36,21 @@ const anthropic = {
 };
 
 const openai = {
-  toolsIn: ({ tools = [] }) =>
-    tools.flatMap((tool) => tool.tools?.map(({ name }) => ({ name, namespace: tool.name })) ?? tool),
-  resultIn: ({ input }, id) =>
-    input.find((item) => item.type === 'function_call_output' && item.call_id === id)?.output,
+  toolsIn: ({ tools = [], input }) =>
+    [...tools, ...input.flatMap((item) => (item.type === 'additional_tools' ? item.tools : []))].flatMap(
+      (tool) => tool.tools?.map(({ name }) => ({ name, namespace: tool.name })) ?? tool,
+    ),
+  resultIn: ({ input }, id) => input.find((item) => item.type?.endsWith('_call_output') && item.call_id === id)?.output,
   eventsOf(call) {
     const item = call
       ? {
-          type: 'function_call',
           call_id: call.id,
           name: call.name,
           namespace: call.namespace,
-          arguments: JSON.stringify(call.input),
+          // A script is given as text.
+          ...(typeof call.input === 'string'
+            ? { type: 'custom_tool_call', input: call.input }
+            : { type: 'function_call', arguments: JSON.stringify(call.input) }),
         }
       : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'done' }] };
     return [

@@ -1,5 +1,4 @@
 // What editing needs of a settings file, whether it is JSON or TOML, and the edits of lists that the two share.
-import { lineEndOf } from '../json-members.ts';
 
 export type Path = (string | number)[];
 export type Span = [start: number, end: number];
@@ -22,6 +21,8 @@ export interface SettingsText {
 }
 
 export type Format = (text: string) => SettingsText;
+
+export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 /** The edits must not overlap. */
 export function applyEdits(text: string, edits: Edit[]): string {

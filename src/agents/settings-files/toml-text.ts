@@ -1,12 +1,12 @@
 // TOML, where a table may be written under a heading, inline or as dotted keys.
 import { type AST, getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
-import { lineEndOf } from '../json-members.ts';
 import {
   breakBefore,
   type Edit,
   type Format,
   indentAt,
   inserted,
+  lineEndOf,
   matchAt,
   type Path,
   withoutItem,
