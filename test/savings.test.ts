@@ -6,6 +6,7 @@ import { Reporter } from '../src/report/reporter.ts';
 import { describeSummary, summarise } from '../src/report/summary.ts';
 import { readTotals } from '../src/report/totals.ts';
 import { folderWith, prunewire } from './support/cli.js';
+import { textResult, wrapScript } from './support/mcp-raw.js';
 
 const bytes = (length) => Buffer.alloc(length, 'a');
 const saving = { host: 'api.acme.test', rule: 'acme/orders', handle: 'h', original: bytes(9000), pruned: bytes(1000) };
@@ -31,21 +32,46 @@ describe('a saving', () => {
     );
   });
 
-  it('is not claimed for a preview that was made complete', async () => {
-    const summary = await summaryOf((reporter) =>
-      reporter.listenerFor('hook').pruned({ ...saving, preview: bytes(3000) }),
+  it.each([
+    ['completed', { previewsCompleted: 1, tokensCompleted: 1000 }, '1 output arrived complete instead of as a preview'],
+    ['fitted', { previewsFitted: 1 }, "1 output arrived fitted to the agent's cap"],
+    ['written', { inputsReduced: 1 }, '1 text came from the model itself'],
+  ])('is not claimed for what is %s, and a fetch of that is no loss', async (apart, counts, words) => {
+    const summary = await summaryOf((reporter) => {
+      reporter.listenerFor('hook').pruned({ ...saving, apart });
+      reporter.listenerFor('hook').fetched('h', bytes(18));
+    });
+    expect(summary).toMatchObject({ responses: 1, tokensSaved: 0, bytesSaved: 0, tokensFetchedApart: 18, ...counts });
+    expect(describeSummary(summary)).toBe(
+      `saved no tokens on 1 pruned response, with 1 original fetched back; of those, ${words}`,
     );
-    expect(summary).toMatchObject({ responses: 1, tokensSaved: 0, previewsCompleted: 1, tokensCompleted: 1000 });
-    expect(describeSummary(summary)).toContain('1 output arrived complete instead of as a preview');
   });
 
-  it('is measured from the preview, once, where items had to be left out', async () => {
+  it('is told with one count of responses, and is under 100% while anything is left', async () => {
     const summary = await summaryOf((reporter) => {
-      const listener = reporter.listenerFor('hook');
-      listener.pruned({ ...saving, handle: 'a', preview: bytes(300), partial: true });
-      listener.pruned({ ...saving, handle: 'b', preview: bytes(0), partial: true });
+      reporter.listenerFor('hook').pruned({ ...saving, pruned: bytes(1) });
+      reporter.listenerFor('hook').pruned({ ...saving, apart: 'completed' });
     });
-    expect(summary).toMatchObject({ tokensBefore: 300, tokensSaved: -1700, previewsCompleted: 0 });
+    expect(describeSummary(summary)).toMatch(/^saved 8,999 tokens \(99%\) on 2 pruned responses; of those, 1 /);
+  });
+
+  it.each([
+    ['claude-code', 300, { previewsCompleted: 0, tokensSaved: expect.toSatisfy((saved) => saved > 1000) }],
+    ['claude-code', 1500, { previewsCompleted: 1, tokensSaved: 0 }],
+    ['claude-code', 30_000, { previewsFitted: 1, tokensSaved: 0 }],
+    ['one with no known cap', 1500, { previewsCompleted: 0, tokensSaved: expect.toSatisfy((saved) => saved > 1000) }],
+  ])('by mcp wrap for %s, on %i items, heeds what it would have shown', async (name, length, wanted) => {
+    const env = { PRUNEWIRE_HOME: folderWith() };
+    const text = JSON.stringify(Array.from({ length }, (_, id) => ({ id, region: 'eu-west-1', plan: 'monthly' })));
+    const client = wrapScript({ 'tools/call list': textResult(text) }, [], env);
+    await client.greet(name);
+    await client.call('list');
+    client.child.stdin.end();
+    await client.exited;
+    expect(JSON.parse((await prunewire(['stats', '--json'], { env })).stdout)).toMatchObject({
+      responses: 1,
+      ...wanted,
+    });
   });
 
   it('on the wire is labelled an upper bound', async () => {
@@ -77,6 +103,28 @@ describe('the totals', () => {
     const { code, stdout, stderr } = await prunewire(['stats'], { env: { PRUNEWIRE_HOME: home } });
     expect([code, stdout]).toEqual([0, expect.stringContaining('saved 7 tokens (78%) on 1 pruned response')]);
     expect(stderr).toContain('1970-01-01-a.json has 5 damaged rows');
+  });
+
+  it('of version 1 keep what was made complete apart, with what was fetched of it', async () => {
+    const measure = (count, tokens) => ({ count, bytes: tokens, countedBytes: tokens, tokens });
+    const row = { time: 0, host: 'h', rule: 'r', dryRun: false, fetched: measure(1, 18), completed: measure(1, 500) };
+    const rows = [
+      { ...row, original: measure(0, 0), pruned: measure(0, 0) },
+      { ...row, original: measure(1, 900), pruned: measure(1, 200) },
+    ];
+    const summary = summarise(readTotals(folderWith({ 'a.json': JSON.stringify({ version: 1, rows }) })).rows);
+    expect(summary).toMatchObject({ responses: 3, previewsCompleted: 2, originalsFetched: 2, tokensSaved: 682 });
+  });
+
+  it('estimate a body that is too large to count from itself, and not from the others', async () => {
+    const totalsFolder = folderWith();
+    // A token for each `a`, and none for a space.
+    const countLetters = async (bodies) => bodies.map((body) => body.toString().replaceAll(' ', '').length);
+    const reporter = new Reporter({ logger: console, totalsFolder, countTokens: countLetters });
+    reporter.listenerFor('proxy').pruned(saving);
+    reporter.listenerFor('proxy').pruned({ ...saving, original: Buffer.alloc(4_000_000, 'a   ') });
+    await reporter.savings.close();
+    expect(summarise(readTotals(totalsFolder).rows)).toMatchObject({ tokensBefore: 1_009_000, estimated: true });
   });
 
   it('start from zero when their folder is deleted under a running process', async () => {

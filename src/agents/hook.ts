@@ -5,6 +5,7 @@ import type { Budget, Level } from '../engine/engine.ts';
 import { refusalOf } from '../engine/guard/guard.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { writeBackIn } from '../results/command-guard.ts';
+import { passOfDrafts } from '../results/pass.ts';
 import { type CutResult, cutResult, joined, mayCut, type Call as ResultCall } from '../results/result.ts';
 import { smallerBudget } from '../text/budget.ts';
 import { DEADLINE_MS } from './names.ts';
@@ -152,11 +153,16 @@ export class Hook {
       savesOverflow: true,
     };
     const cut = await cutResult(pruner, call, texts, reader, signal);
-    if (!cut.changed || this.#isObstructed(output)) return undefined;
+    if (!cut.changed || this.#isObstructed(output)) {
+      pruner.notePass(cut.changed ? passOfDrafts(cut.drafts, 'obstructed') : cut.pass);
+      return undefined;
+    }
     // The agent has stopped waiting, and its model gets the output as it was.
     signal.throwIfAborted();
     const preview = output.preview === undefined ? undefined : Buffer.from(output.preview);
-    return (await pruner.commitAll(cut.drafts, { preview })) && !dryRun ? cut.texts : undefined;
+    const stored = await pruner.commitAll(cut.drafts, { preview });
+    if (!stored) pruner.notePass(passOfDrafts(cut.drafts, 'not-stored'));
+    return stored && !dryRun ? cut.texts : undefined;
   }
 
   #isOurs(name: string): boolean {

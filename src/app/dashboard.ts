@@ -1,4 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { bypassLine, saveLine } from '../client-setup/shell-writer.ts';
+import { quote, usersShell } from '../client-setup/shells.ts';
 import type { Dashboard } from '../dashboard/dashboard.ts';
 import { serveDashboard } from '../dashboard/routes.ts';
 import type { Pruner } from '../engine/pruner.ts';
@@ -8,22 +10,32 @@ import { pathnameOf } from '../http/target.ts';
 import { Access } from '../proxy/access.ts';
 import { Listeners, urlOf } from '../proxy/listeners.ts';
 import { Savings } from '../report/savings.ts';
+import { watchRules } from '../rules/load.ts';
 import { reachOfClients } from '../upstream/guard.ts';
 import { type Context, ruleFoldersOf, totalsFolderOf } from './home.ts';
 import { openHistory } from './reporter.ts';
 import { storedSecret } from './secret.ts';
+import { vetReleased } from './upgrade.ts';
 import { type WelcomeOptions, welcomeOf } from './welcome.ts';
 
-type Parts = Pick<Dashboard, 'history' | 'savings' | 'address'> &
+type Parts = Pick<Dashboard, 'history' | 'savings' | 'address' | 'rules'> &
   Omit<WelcomeOptions, 'showsJournal'> & { pruner?: Pruner };
 
 /** Answers a request for the page or its data, for a caller that has checked the token, Host and Origin. */
 export function answerDashboard(parts: Parts, path: string, response: ServerResponse): Promise<void> {
-  const { history, savings, pruner, address, settings, home } = parts;
+  const { history, savings, pruner, address, rules, settings, home, env } = parts;
+  const shell = usersShell(env);
   const dashboard: Dashboard = {
     history,
     savings,
-    proxy: pruner && { pruner, level: settings.level, dryRun: settings.dryRun },
+    proxy: pruner && { pruner, dryRun: settings.dryRun },
+    rules,
+    level: settings.level,
+    shell: {
+      quote: (word) => quote(shell, word),
+      save: (file, text) => saveLine(shell, file, text),
+      bypass: (host) => bypassLine(shell, host),
+    },
     address,
     workTimeout: settings.workTimeout,
     hasToken: settings.token !== undefined,
@@ -42,7 +54,10 @@ export async function startDashboard(
   if (reachOfClients(settings.host) === 'public' && !settings.token) {
     throw new UsageError(`Listening on ${settings.host} would show your traffic to others. Set PRUNEWIRE_TOKEN first.`);
   }
+  const rules = await watchRules(ruleFoldersOf(home, settings.rules), warn);
+  await vetReleased({ settings, home, rules: () => rules.current });
   const parts = {
+    rules: () => rules.current,
     // It has no requests of its own to write, and no savings to count.
     history: openHistory({ ...settings, store: 'memory' }, home),
     savings: new Savings({ totalsFolder: totalsFolderOf(home), countTokens: async () => [], warn }),
@@ -74,6 +89,7 @@ export async function startDashboard(
     ),
   );
   const close = (): void => {
+    rules.stop();
     listeners.stop();
     listeners.destroyConnections();
   };

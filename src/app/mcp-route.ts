@@ -26,6 +26,9 @@ function entryOf(tool: string, { fault, figures = {} }: Answer, ms: number): Ent
   return { way: 'tools', method: 'POST', host: '', path: '/mcp', tool, status: 200, ...result, ms };
 }
 
+/** The pruner lists each document that reaches it, under the URL that it came from. A `small` one does not reach it. */
+const wasListed = ({ figures }: Answer): boolean => figures?.status !== undefined && figures.reason !== 'small';
+
 /** The tools' default level, if the URL or a header asks for one. */
 function levelOf({ url = '', headers }: IncomingMessage): Level | undefined {
   const typed = queryOf(url).get('level') ?? headers['prunewire-level'];
@@ -36,7 +39,7 @@ function levelOf({ url = '', headers }: IncomingMessage): Level | undefined {
 }
 
 /** Serves `/mcp` and `/mcp/introspect`, for a caller that has checked the token, Host and Origin. */
-export function openMcpRoute(options: ToolOptions, record: (entry: Entry) => void): McpRoute {
+export function openMcpRoute(options: ToolOptions, record: (entry: Entry, listed: boolean) => void): McpRoute {
   const { services, close } = openToolServices(options);
   const rate = new RateLimit(services.fetch.perMinute);
   const knowsClient = async (name: string): Promise<boolean> => Boolean(findMcpClient(services.pruner.rules, name));
@@ -44,7 +47,9 @@ export function openMcpRoute(options: ToolOptions, record: (entry: Entry) => voi
   const endpoints = new Map<Level | undefined, HttpEndpoint>();
   const endpointAt = (level: Level | undefined): HttpEndpoint => {
     const tools = defineBuiltInTools(level ? { ...services, level, levelIsDefault: false } : services, rate);
-    const toolbox = new Toolbox('prunewire', VERSION, tools, (...call) => record(entryOf(...call)));
+    const toolbox = new Toolbox('prunewire', VERSION, tools, (tool, answer, ms) =>
+      record(entryOf(tool, answer, ms), wasListed(answer)),
+    );
     const endpoint = new HttpEndpoint(toolbox, messageLimit(options.settings, 2), { knowsClient });
     endpoints.set(level, endpoint);
     return endpoint;

@@ -16,14 +16,15 @@ import { type Reach, reachOfClients } from '../upstream/guard.ts';
 import type { Home } from './home.ts';
 import { loadBeforeShortage } from './lazy-modules.ts';
 import type { McpRoute } from './mcp-route.ts';
-import { openHistory, openPassingSavings, openReporter } from './reporter.ts';
+import { type HistoryRole, openHistory, openPassingSavings, openReporter } from './reporter.ts';
 import { storedSecret } from './secret.ts';
 import type { Settings } from './settings.ts';
 import { openOriginals } from './store.ts';
+import { adviceForServing, type TrustAdvice } from './trust-advice.ts';
 import { openUpstream, pointsAt } from './upstream.ts';
 import { VERSION } from './version.ts';
 
-export interface StartOptions {
+export interface StartOptions extends Pick<HistoryRole, 'keepsHosts' | 'samples'> {
   settings: Settings;
   folders: RuleFolders;
   env: Environment;
@@ -34,14 +35,15 @@ export interface StartOptions {
   home?: Home | undefined;
   /** Opens the dashboard's data and /mcp, instead of the secret in `home`. */
   secret?: string;
+  /** Signs one browser in to the dashboard. */
+  signInCode?: string;
   /** Count what `safe` would save of the responses that pass at `off`. */
   estimate?: boolean;
   sandboxed?: DialOptions['sandboxed'];
   /** Log only to `log-file`, if there is one, and never to stderr. */
   quiet?: boolean;
   onWarning?(message: string): void;
-  /** The file of roots that clients are given, for advice to one that rejects our certificate. */
-  bundleFile?: string;
+  trustAdvice?: TrustAdvice;
   /** For tests of the address guard, which listen and dial on loopback alone. */
   network?: Network;
   reach?: Reach;
@@ -65,15 +67,6 @@ function logOf({ logLevel, logFile }: Settings, quiet: boolean): Log {
   });
 }
 
-function adviceFor(setting: string | undefined, bundle = 'a file of your roots and our ca.pem'): string {
-  if (setting === 'WGETRC') return `Put "ca_certificate = ${bundle}" in the file that WGETRC names.`;
-  if (setting) return `Set ${setting} to ${bundle}.`;
-  return (
-    `Set the CA variable that it reads to ${bundle}: CURL_CA_BUNDLE, REQUESTS_CA_BUNDLE, NODE_EXTRA_CA_CERTS or, for ` +
-    'most others, SSL_CERT_FILE. If it pins its certificates, add the host to NO_PROXY.'
-  );
-}
-
 /** Wires up a proxy and starts it. */
 export async function startProxyWith(options: StartOptions): Promise<Started> {
   const { settings, env, home, ca, network } = options;
@@ -87,7 +80,8 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
   };
   try {
     const log = logOf(settings, options.quiet ?? false);
-    const history = openHistory(settings, home, reach === 'public' || settings.publicUrl !== undefined);
+    const shared = reach === 'public' || settings.publicUrl !== undefined;
+    const history = openHistory(settings, home, { shared, keepsHosts: options.keepsHosts, samples: options.samples });
     const reporter = openReporter({
       history,
       logger: log.logger,
@@ -143,26 +137,33 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
     const proxy = new ProxyServer({
       async mcp(request, response) {
         tools ??= import('./mcp-route.ts').then(({ openMcpRoute }) =>
-          // The pruner has listed a cut already.
-          openMcpRoute(toolOptions, (entry) =>
-            entry.outcome === 'pruned' ? reporter.log(entry) : reporter.record(entry),
-          ),
+          openMcpRoute(toolOptions, (entry, listed) => (listed ? reporter.log(entry) : reporter.record(entry))),
         );
         await (await tools).handle(request, response);
       },
       async dashboard(path, response) {
         const { answerDashboard } = await import('./dashboard.ts');
         const url = urlOf(listeners.all[0] as Listener, response.req.socket);
-        const parts = { history, savings: reporter.savings, pruner, settings, env, home, url };
+        const parts = {
+          history,
+          savings: reporter.savings,
+          pruner,
+          rules: () => rules.current,
+          settings,
+          env,
+          home,
+          url,
+        };
         await answerDashboard({ ...parts, address: settings.publicUrl ?? url }, path, response);
       },
       services,
       listeners,
       settings,
       secret: () => options.secret ?? (home && storedSecret(home)),
+      signInCode: options.signInCode,
       ca,
       version: VERSION,
-      trustAdvice: (setting) => adviceFor(setting, options.bundleFile),
+      trustAdvice: options.trustAdvice ?? adviceForServing(),
     });
     closers.push(() => listeners.stop());
     const close = async (drainMs = settings.drainTimeout): Promise<void> => {

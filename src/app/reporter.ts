@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { History } from '../dashboard/record/history.ts';
-import type { Replay } from '../engine/draft.ts';
+import type { Pass, Replay } from '../engine/draft.ts';
 import { countTokensOf } from '../engine/jobs.ts';
 import { Reporter, type ReporterOptions } from '../report/reporter.ts';
 import { Savings, type SavingsOptions } from '../report/savings.ts';
@@ -16,20 +16,29 @@ const countTokens: SavingsOptions['countTokens'] = (bodies, signal) =>
 export const openPassingSavings = (warn: SavingsOptions['warn']): Savings => new Savings({ countTokens, warn });
 
 /** A reporter that counts tokens on a worker. */
-export const openReporter = (options: Omit<ReporterOptions<Replay>, 'countTokens'>): Reporter<Replay> =>
+export const openReporter = (options: Omit<ReporterOptions<Replay, Pass>, 'countTokens'>): Reporter<Replay, Pass> =>
   new Reporter({ ...options, countTokens });
 
-/**
- * The list of requests. They are written to disk only if their originals are. A proxy that is `shared` with other
- * people does not show them what this user's other processes have written.
- */
-export function openHistory(settings: Settings, home: Home | undefined, shared = false): History {
+export interface HistoryRole {
+  /** Other people use this proxy, so it does not show what this user's other processes have written. */
+  shared?: boolean | undefined;
+  /** The hosts with no pack outlast the process, even if its requests do not. */
+  keepsHosts?: boolean | undefined;
+  /** Its requests are samples, which are in no total. */
+  samples?: boolean | undefined;
+}
+
+/** The list of requests. They are written to disk only if their originals are. */
+export function openHistory(settings: Settings, home: Home | undefined, role: HistoryRole = {}): History {
   if (!home) return new History();
   const folder = journalFolderOf(home);
   const { store, storeDir, storeSize: maxBytes, storeTtl: ttlMs } = settings;
+  const writeTo =
+    store === 'disk' && storeDir ? { folder, store: { folder: resolve(storeDir), maxBytes, ttlMs } } : undefined;
   return new History({
-    readFrom: shared ? undefined : folder,
-    writeTo:
-      store === 'disk' && storeDir ? { folder, store: { folder: resolve(storeDir), maxBytes, ttlMs } } : undefined,
+    readFrom: role.shared ? undefined : folder,
+    writeTo,
+    hostsTo: role.keepsHosts && !role.shared && !writeTo ? folder : undefined,
+    samples: role.samples,
   });
 }

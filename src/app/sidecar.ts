@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { capsSetFor } from '../agents/client-caps.ts';
 import { readCertificates } from '../client-setup/roots.ts';
-import type { Replay } from '../engine/draft.ts';
+import type { Pass, Replay } from '../engine/draft.ts';
 import type { Budget } from '../engine/engine.ts';
 import { Pruner } from '../engine/pruner.ts';
 import type { WayIn } from '../report/listener.ts';
@@ -21,7 +21,7 @@ type Warn = (message: string) => void;
 
 export interface Sidecar {
   services: ToolServices;
-  reporter: Reporter<Replay>;
+  reporter: Reporter<Replay, Pass>;
   warn: Warn;
   close(): Promise<void>;
 }

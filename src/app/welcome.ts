@@ -56,5 +56,5 @@ export function welcomeOf({ settings, env, home, url, showsJournal }: WelcomeOpt
     const apply = applyEnvLine(shell, flags, PROGRAM);
     suggest('Or send every program in a shell through it', ...setHome, ...setToken, apply, curl(`https://${SAMPLE}`));
   }
-  return { suggestions, secret: token };
+  return { suggestions, secret: token && quote(shell, ` ${token}`).slice(2, -1) };
 }

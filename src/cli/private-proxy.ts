@@ -2,8 +2,9 @@
 import { ruleFoldersOf, totalsFolderOf } from '../app/home.ts';
 import { startProxyWith } from '../app/proxy.ts';
 import type { Settings } from '../app/settings.ts';
+import { adviceForRun } from '../app/trust-advice.ts';
 import { socksVariable } from '../client-setup/environment.ts';
-import { bundleFileIn, clientVariables } from '../client-setup/variables.ts';
+import { clientVariables } from '../client-setup/variables.ts';
 import { CertificateAuthority } from '../proxy/certificate-authority.ts';
 import type { Row } from '../report/totals.ts';
 import { type Invocation, wireLevel } from './define.ts';
@@ -51,7 +52,7 @@ export async function startPrivateProxy(
     folders: ruleFoldersOf(home, settings.rules),
     totalsFolder: totalsFolderOf(home),
     home,
-    bundleFile: bundleFileIn(folder),
+    trustAdvice: adviceForRun,
     quiet: true,
     onWarning,
     estimate: level === 'off' && !flags.level,

@@ -3,11 +3,12 @@ import { Problem } from '../http/errors.ts';
 import type { Original } from '../originals/store.ts';
 import { JobError } from '../workers/job.ts';
 import { WorkerPool } from '../workers/pool.ts';
-import type { Findings } from './compare/comparison.ts';
+import type { Finding, Findings } from './compare/comparison.ts';
 import type { CompareJobs, Page, Pair } from './compare/worker.ts';
 import type { Dashboard } from './dashboard.ts';
 import { type Cut, cutOf } from './record/cut.ts';
 import type { Found } from './record/history.ts';
+import { keepStep } from './remedy/steps.ts';
 
 /** One thread of its own, so that looking at responses cannot take every thread from pruning them. */
 const pool = new WorkerPool<CompareJobs>({
@@ -20,7 +21,7 @@ const pool = new WorkerPool<CompareJobs>({
 const TOO_COSTLY = 'Working out the cuts took more than --work-timeout, or more memory than a worker has.';
 
 /** What the page must know of a cut to word its causes. */
-export interface CutFacts extends Pick<Cut, 'aside' | 'budgeted'> {
+export interface CutFacts extends Pick<Cut, 'aside' | 'budgeted' | 'withheld'> {
   /** The rule has a `limit` or a `truncate`. */
   limited: boolean;
 }
@@ -63,15 +64,25 @@ export class Inspection {
     );
   }
 
+  async received(): Promise<Buffer> {
+    const { received, result } = await this.cut();
+    return result === undefined ? received : Buffer.from(result);
+  }
+
   async page(number: number): Promise<Page & CutFacts> {
     const pair = await this.#pair();
-    const { aside, budgeted, spec } = pair.cut;
+    const { aside, result, withheld, budgeted, spec } = pair.cut;
     const page = await pool.run('page', [pair, number], this.#limits).catch(tooCostly);
-    return { ...page, aside, budgeted, limited: Boolean(spec.limit ?? spec.truncate) };
+    const limited = Boolean(spec.limit ?? spec.truncate);
+    return { ...page, aside: result === undefined ? aside : undefined, withheld, budgeted, limited };
   }
 
   async find(text: string): Promise<Findings> {
-    return pool.run('find', [await this.#pair(), text], this.#limits).catch(tooCostly);
+    const { findings, count } = await pool.run('find', [await this.#pair(), text], this.#limits).catch(tooCostly);
+    const { rule = '' } = this.#found.row;
+    const withRemedy = (finding: Finding): Finding =>
+      finding.keep ? { ...finding, remedy: keepStep(this.#dashboard, rule, finding.keep) } : finding;
+    return { findings: findings.map(withRemedy), count };
   }
 
   get #limits(): { timeoutMs: number; signal: AbortSignal } {

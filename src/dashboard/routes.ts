@@ -26,7 +26,7 @@ async function serveRequest(
   response.once('close', () => left.abort());
   const inspection = new Inspection(dashboard, found, left.signal);
   if (part === 'original') return sendBytes(response, (await inspection.original()).body);
-  if (part === 'received') return sendBytes(response, (await inspection.cut()).received);
+  if (part === 'received') return sendBytes(response, await inspection.received());
   if (part === 'lines') return sendJson(response, 200, await inspection.page(Math.abs(Number(query.get('page')) | 0)));
   if (part === 'find') return sendJson(response, 200, await inspection.find(query.get('text') ?? ''));
   throw new Problem('not-found', NOTHING_HERE);
@@ -39,9 +39,10 @@ export async function serveDashboard(dashboard: Dashboard, path: string, respons
   if (route === '') return sendFile(response, 'index.html');
   if (route === `page/${name}` && /^[a-z-]+\.(js|css|svg)$/.test(name)) return sendFile(response, name);
   if (route === 'api/welcome') return sendJson(response, 200, dashboard.welcome);
+  const query = queryOf(path);
   if (route === 'api/requests')
-    return sendJson(response, 200, trafficOf(dashboard, Number(queryOf(path).get('count'))));
-  if (folder === 'api' && name === 'requests') return serveRequest(dashboard, rest, queryOf(path), response);
+    return sendJson(response, 200, trafficOf(dashboard, Number(query.get('count')), query.get('filter') ?? ''));
+  if (folder === 'api' && name === 'requests') return serveRequest(dashboard, rest, query, response);
   const range = rest.join('/');
   if (folder === 'api' && name === 'savings' && isRange(range))
     return sendJson(response, 200, overviewOf(dashboard, range));

@@ -4,12 +4,15 @@ import { Problem } from '../http/errors.ts';
 import type { Dashboard } from './dashboard.ts';
 import type { Found } from './record/history.ts';
 import type { Row } from './record/row.ts';
-import { type Remedy, remedyFor } from './remedies.ts';
+import { remedyFor } from './remedy/remedy.ts';
+import type { Remedy } from './remedy/steps.ts';
 
 /** A request as the page sees it. Its handle is a key, so it stays behind. */
 export interface Listed extends Row {
   /** The reason in plain words. */
   why: string | undefined;
+  /** The outcome in the page's words. */
+  badge: string;
   /** Another process served it. */
   elsewhere: boolean;
 }
@@ -21,6 +24,9 @@ export interface Traffic {
   requests: Listed[];
   /** There are older ones. */
   more: boolean;
+  /** How many there are, whatever the filter, that came from a client or a tool; and how many samples were pruned. */
+  real: number;
+  samples: number;
 }
 
 export interface Detail {
@@ -28,31 +34,60 @@ export interface Detail {
   /** Something was cut, so there are documents to ask for. */
   inspectable: boolean;
   remedy: Remedy | undefined;
-  rulesFolder: string | undefined;
 }
 
 const LISTED = 200;
 
+const WHYS: Record<string, string> = {
+  ...REASONS,
+  'over-cap': "no useful part of it fits the agent's cap, so the agent shows its own preview",
+  obstructed: "the agent's set-up keeps the hook from changing this output",
+};
+
+const BADGES: Partial<Record<Row['outcome'], string>> = { original: 'fetched back', open: 'in progress' };
+
+function badgeOf({ outcome, reason, apart }: Row): string {
+  if (reason === 'dry-run') return 'dry run';
+  return outcome === 'pruned' && apart === 'completed' ? 'made complete' : (BADGES[outcome] ?? outcome);
+}
+
 function whyOf({ outcome, reason = '', detail }: Row): string | undefined {
   if (outcome === 'original') return { jq: 'a part of an original, by a jq filter', whole: 'a whole original' }[reason];
   if (outcome === 'failed') return detail;
-  return (REASONS as Record<string, string>)[reason] ?? detail;
+  return WHYS[reason] ?? detail;
 }
 
 const listed = ({ history }: Dashboard, row: Row): Listed => ({
   ...row,
   why: whyOf(row),
+  badge: badgeOf(row),
   elsewhere: !history.isOwn(row),
 });
 
-export function trafficOf(dashboard: Dashboard, wanted: number): Traffic {
-  const { history, proxy } = dashboard;
+function holdsAll(row: Row, words: string[]): boolean {
+  const { method, host, path = '', query = '', tool, way, status, outcome, reason, rule, ruleLevel, userAgent } = row;
+  const what = [method, host + path + query, tool, way, status, userAgent, row.sample && 'sample'];
+  const text = [...what, outcome, badgeOf(row), reason, whyOf(row), rule, ruleLevel]
+    .filter(Boolean)
+    .join(' ')
+    .toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+/** The latest requests that have every word of `filter`, out of all that are kept. */
+export function trafficOf(dashboard: Dashboard, wanted: number, filter: string): Traffic {
+  const { history, proxy, level } = dashboard;
   const count = wanted > 0 ? wanted : LISTED;
-  const { all } = history;
+  const all = history.all.map(({ row }) => row);
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const matching = words.length > 0 ? all.filter((row) => holdsAll(row, words)) : all;
   return {
-    proxy: proxy && { level: proxy.level, dryRun: proxy.dryRun },
-    requests: all.slice(0, count).map(({ row }) => listed(dashboard, row)),
-    more: all.length > count,
+    proxy: proxy && { level, dryRun: proxy.dryRun },
+    requests: matching.slice(0, count).map((row) => listed(dashboard, row)),
+    more: matching.length > count,
+    // A request that was refused on arrival is not yet traffic.
+    real: all.filter(({ way, sample }) => way !== 'own' && !sample).length,
+    samples: all.filter(({ outcome, sample }) => outcome === 'pruned' && sample).length,
   };
 }
 
@@ -67,6 +102,5 @@ export function detailOf(dashboard: Dashboard, { row, remembered, stored }: Foun
     request: listed(dashboard, row),
     inspectable: Boolean(remembered ?? stored),
     remedy: remedyFor(row, dashboard),
-    rulesFolder: dashboard.rulesFolder,
   };
 }

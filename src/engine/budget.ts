@@ -48,6 +48,7 @@ async function draftOfRest({ handleOf }: Workshop, all: Chosen[], kept: number):
   return {
     choice,
     outcome: { kind: 'pruned', body, losses, rule: 'budget', level: choice.reader.level, handle, fitted: true },
+    format: 'plain',
     bytes: Buffer.from(texts.slice(kept).join('\n')),
     originals: handle ? [[handle, original]] : [],
   };

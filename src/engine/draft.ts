@@ -28,17 +28,31 @@ import type { TextOptions } from './text.ts';
 export interface Replay {
   choice: Choice;
   outcome: PrunedOutcome;
+  format?: Document['format'] | undefined;
+  result?: Draft['result'];
+}
+
+/** A document of so many bytes that its reader got as it was. */
+export interface Pass {
+  choice: Choice;
+  /** The last two are the hook's own: nothing of it fits the agent's cap, or the agent's set-up is in the way. */
+  reason: SkippedOutcome['reason'] | 'over-cap' | 'obstructed';
+  format: Document['format'];
+  size: number;
 }
 
 export interface Draft {
   choice: Choice;
   outcome: Outcome;
+  format: Document['format'];
   /** The document as it came. */
   bytes: Buffer;
   /** What its marker leads to, by handle. The cut stands only once these are stored. */
   originals: [handle: string, original: Original][];
   /** The call whose result it is a part of, which may tell that it holds a credential. */
   call?: Provenance | undefined;
+  /** All that the reader gets of that result, if it has words or other documents too. */
+  result?: string | undefined;
 }
 
 /** What cutting needs of a pruner. */
@@ -159,7 +173,7 @@ export async function draftOf(workshop: Workshop, document: Document, choice: Ch
         limits: workshop.limits,
         keep: (text) => keep({ body: Buffer.from(text), type: TEXT_TYPE }),
       }));
-  const draft = { choice, outcome, bytes, originals };
+  const draft = { choice, outcome, format: document.format, bytes, originals };
   if (outcome.kind === 'skipped') return draft;
   outcome.handle = handle;
   return (await pays(workshop, document, draft))

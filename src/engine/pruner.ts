@@ -2,17 +2,18 @@
 import { Problem } from '../http/errors.ts';
 import { HANDLE, type HandleMaker } from '../originals/handles.ts';
 import type { Original, OriginalStore, Secrecy } from '../originals/store.ts';
-import type { OutcomeListener } from '../report/listener.ts';
+import type { Apart, OutcomeListener } from '../report/listener.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { type Provenance, secrecyOf } from '../rules/secrets.ts';
 import type { JobLimits } from '../workers/job.ts';
 import { type Chosen, draftsWithin } from './budget.ts';
 import { type Choice, choose } from './choose.ts';
 import type { Document } from './document.ts';
-import { type Draft, draftOf, type Replay, receivedOf, type Workshop } from './draft.ts';
+import { type Draft, draftOf, type Pass, type Replay, receivedOf, type Workshop } from './draft.ts';
 import type { Budget, Outcome, Reader, Source } from './engine.ts';
 import { findWriteBack, type WriteBack } from './guard/guard.ts';
 import { ShownDocuments } from './guard/shown.ts';
+import { fitsBudget } from './jobs.ts';
 
 export interface Originals {
   store: OriginalStore;
@@ -25,11 +26,15 @@ export interface PrunerParts {
   /** Absent where the caller has the original, as the `prune` command's does. */
   originals?: Originals | undefined;
   /** Absent where nothing is counted or logged. */
-  listener?: OutcomeListener<Replay> | undefined;
+  listener?: OutcomeListener<Replay, Pass> | undefined;
   /** How long a worker may take over one job, in milliseconds. */
   workTimeout: number;
   /** The response that its documents are picked out of. They are as secret as that is. */
   whole?: { source: Provenance; body: Buffer } | undefined;
+  /** What the reader's client lets through. Of a larger result the model would have got only a preview. */
+  cap?: Budget | undefined;
+  /** The model itself wrote the documents, as a tool's arguments. */
+  written?: boolean | undefined;
 }
 
 export interface Counting {
@@ -49,7 +54,7 @@ export class Pruner {
   }
 
   /** The same pruner for another way in, which has its own counts or its own patience, or for the parts of one response. */
-  with(parts: Partial<Pick<PrunerParts, 'listener' | 'workTimeout' | 'whole'>>): Pruner {
+  with(parts: Partial<Omit<PrunerParts, 'rules' | 'originals'>>): Pruner {
     return new Pruner({ ...this.#parts, ...parts }, this.#shown);
   }
 
@@ -81,7 +86,16 @@ export class Pruner {
 
   /** Stores a draft's original, and counts its saving. If it cannot be stored, the cut does not stand. */
   async commit(draft: Draft): Promise<Outcome> {
-    return (await this.commitAll([draft])) ? draft.outcome : { kind: 'skipped', reason: 'not-stored' };
+    const stored = await this.commitAll([draft]);
+    const outcome: Outcome = stored ? draft.outcome : { kind: 'skipped', reason: 'not-stored' };
+    const { choice, format, bytes } = draft;
+    if (outcome.kind === 'skipped') this.notePass({ choice, reason: outcome.reason, format, size: bytes.length });
+    return outcome;
+  }
+
+  /** Lists an answer that its reader got as it was. */
+  notePass(pass: Pass | undefined): void {
+    if (pass) this.#parts.listener?.passed?.({ ...pass, choice: this.#located(pass.choice) });
   }
 
   /** As `commit`, for the drafts of one result, which stand or fall together. */
@@ -94,9 +108,9 @@ export class Pruner {
       for (const [handle, original] of originals) if (!(await this.store?.put(handle, original, secrecy))) return false;
     }
     for (const { outcome } of cuts as Replay[]) this.#shown.add(outcome.handle as string, outcome.body);
-    // A result of several documents has only one preview.
-    if (!uncounted)
-      for (const [at, cut] of cuts.entries()) this.#count(cut, at === 0 ? preview : preview?.subarray(0, 0));
+    if (uncounted || cuts.length === 0) return true;
+    const pastCap = preview !== undefined || (this.#parts.cap !== undefined && (await this.#isPastCap(drafts)));
+    for (const cut of cuts) this.#count(cut, pastCap);
     return true;
   }
 
@@ -145,13 +159,28 @@ export class Pruner {
     };
   }
 
-  #count(draft: Draft, preview: Buffer | undefined): void {
-    const { choice, outcome } = draft as Replay;
+  /** A document that is picked out of a response is listed under that response's URL. */
+  #located(choice: Choice): Choice {
+    const target = this.#parts.whole?.source.target;
+    return target && !choice.source.target ? { ...choice, source: { ...choice.source, target } } : choice;
+  }
+
+  /** In doubt it is, since then no saving is claimed. */
+  async #isPastCap(drafts: Draft[]): Promise<boolean> {
+    const text = drafts.map(({ bytes }) => bytes).join('\n');
+    return !(await fitsBudget(text, this.#parts.cap ?? {}, this.limits()).catch(() => false));
+  }
+
+  #count(draft: Draft, pastCap: boolean): void {
+    const { outcome, format, result } = draft as Replay;
     const { rule, handle = '', losses } = outcome;
+    const choice = this.#located(draft.choice);
     const host = choice.source.target?.authority ?? '';
-    const partial = Boolean(losses.lists?.size || losses.records || losses.blocks || losses.tail || losses.everything);
-    const saving = { host, rule, handle, original: draft.bytes, pruned: receivedOf(draft), preview, partial };
-    this.#parts.listener?.pruned?.(saving, { choice, outcome });
+    const partial = losses.lists?.size || losses.records || losses.blocks || losses.tail || losses.everything;
+    const capped = pastCap ? (partial ? 'fitted' : 'completed') : undefined;
+    const apart: Apart | undefined = this.#parts.written ? 'written' : capped;
+    const saving = { host, rule, handle, original: draft.bytes, pruned: receivedOf(draft), apart };
+    this.#parts.listener?.pruned?.(saving, { choice, outcome, format, result });
   }
 
   #workshop(signal: AbortSignal | undefined): Workshop {

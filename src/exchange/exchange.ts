@@ -1,11 +1,10 @@
 // A request that came over a socket: carries its bytes for life.ts, and logs how it ended.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
-import type { Replay } from '../engine/draft.ts';
+import type { Pass, Replay } from '../engine/draft.ts';
 import type { Level } from '../engine/engine.ts';
 import type { Reason } from '../engine/reasons.ts';
 import { Problem } from '../http/errors.ts';
-import { headerOf } from '../http/headers.ts';
 import { sendProblem } from '../http/reply.ts';
 import { pathnameOf, type Target } from '../http/target.ts';
 import type { Entry, Way } from '../report/entry.ts';
@@ -21,6 +20,7 @@ import { ORIGINALS_PATH } from './originals.ts';
 import { readBody, whyUnreadable } from './read-body.ts';
 import type { Rebase } from './rebase.ts';
 import { Relay } from './relay.ts';
+import { gaugeFor, noteResponse, sightingOf } from './sighting.ts';
 import { hasBody, type UploadLimits, uploadOf } from './upload.ts';
 
 export interface ExchangeSettings extends UploadLimits {
@@ -34,7 +34,7 @@ export interface ExchangeSettings extends UploadLimits {
 export interface ExchangeServices extends Wire {
   upstream: Upstream;
   buffers: BufferPool;
-  reporter: Reporter<Replay>;
+  reporter: Reporter<Replay, Pass>;
   settings: ExchangeSettings;
   estimate?: Estimate | undefined;
 }
@@ -77,11 +77,6 @@ export class Exchange implements Transport {
     this.#response = response;
     this.#lease = new Lease(services.buffers);
     this.#relay = new Relay(response, this.#lease, services.settings.stallTimeout, inbound.rebase);
-    this.#seen = {
-      target: inbound.target,
-      userAgent: headerOf(inbound.request.rawHeaders, 'user-agent'),
-      type: undefined,
-    };
     const { request, target, rebase, ownUrl } = inbound;
     const headers = rebase?.requestHeaders(request.rawHeaders) ?? request.rawHeaders;
     const head = {
@@ -92,6 +87,7 @@ export class Exchange implements Transport {
       optedIn: rebase !== undefined,
       relink: rebase?.links,
     };
+    this.#seen = sightingOf(head);
     this.#life = new Life(services, head, ownUrl + ORIGINALS_PATH);
     if (hasBody(request)) {
       this.readUpload = async (uses) => {
@@ -167,16 +163,19 @@ export class Exchange implements Transport {
     this.#relay.head(head, headers);
     if (body) {
       await this.#relay.body(body);
+      this.#seen.json = true;
       return this.#report({ status, outcome: 'pruned' }, cut);
     }
     const tap = reason === 'level-off' ? this.#services.estimate?.watch(this.#life.request, head) : undefined;
-    call.onPiped = tap?.take;
+    noteResponse(this.#seen, head);
+    const gauge = this.#seen.json && !this.#life.matched?.hasPack ? gaugeFor(head) : undefined;
+    call.onPiped = (tap ?? gauge)?.take;
     try {
       await this.#relay.stream(call);
     } finally {
       tap?.end(call.complete);
     }
-    if (status === 200 && !this.#life.matched?.hasPack) this.#seen.type = headerOf(head.headers, 'content-type');
+    if (gauge) this.#seen.decoded = await gauge.size();
     this.#report({ status, outcome: 'skipped', reason, from: call.received }, cut);
   }
 

@@ -32,6 +32,8 @@ export class Access {
    * any account may then take the port, so what it holds must end with us.
    */
   readonly #session = randomBytes(24).toString('hex');
+  /** It gets the page a session, once. Unlike the secret, it may be printed into a log. */
+  #signInCode: string | undefined;
   readonly #names: string[];
   readonly #publicOrigin: string | undefined;
 
@@ -42,10 +44,12 @@ export class Access {
       publicUrl,
     }: { token?: string | undefined; serverName: string[]; publicUrl?: string | undefined },
     secret: OwnerSecret,
+    signInCode?: string,
   ) {
     const url = publicUrl ? new URL(publicUrl) : undefined;
     this.#token = token;
     this.#secret = secret;
+    this.#signInCode = signInCode;
     this.#names = ['localhost', ...serverName.map((name) => name.toLowerCase()), ...(url ? [url.hostname] : [])];
     this.#publicOrigin = url?.origin;
   }
@@ -77,7 +81,9 @@ export class Access {
   admitToRoute(request: IncomingMessage, response: ServerResponse, pathname: string): void {
     if (this.#token) this.requireOwner(request);
     else if (pathname.startsWith('/_prunewire/api/')) {
-      if (!matches(tokenIn(request.headers.authorization), this.#session)) this.requireOwner(request);
+      const offered = tokenIn(request.headers.authorization);
+      if (matches(offered, this.#signInCode)) this.#signInCode = undefined;
+      else if (!matches(offered, this.#session)) this.requireOwner(request);
       response.setHeader('Prunewire-Session', this.#session);
     }
   }

@@ -30,6 +30,7 @@ export interface ProxyServerOptions
   listeners: Listeners;
   settings: ProxySettings;
   secret: OwnerSecret;
+  signInCode?: string | undefined;
 }
 
 async function until(done: () => boolean, withinMs: number): Promise<void> {
@@ -47,7 +48,7 @@ export class ProxyServer {
 
   constructor(options: ProxyServerOptions) {
     const { settings, listeners, services } = options;
-    const access = new Access(settings, options.secret);
+    const access = new Access(settings, options.secret, options.signInCode);
     const router = new Router(listeners, access, settings.publicUrl, services.upstream.dialler.via);
     this.#options = {
       ...options,

@@ -69,6 +69,7 @@ export class Tunnel {
       const secure = parseOrigin('https', this.#request.url as string);
       this.#host = secure.authority;
       router.admit(this.#request);
+      this.#seen.level = levelFor(levelIn(this.#request), this.#options.services.settings);
       const own = router.ownListener(secure);
       const reason = own ? undefined : this.#whyBlind(secure);
       if (reason) return await this.#relay(secure, reason);
@@ -95,7 +96,7 @@ export class Tunnel {
   }
 
   #whyBlind(origin: Origin): Reason | undefined {
-    const { pruner, upstream, settings } = this.#options.services;
+    const { pruner, upstream } = this.#options.services;
     const { rules } = pruner;
     if (!rules.opensTls(origin)) return rules.packsFor(origin).length > 0 ? 'tls-not-opened' : 'no-pack';
     if (upstream.clientCertificates.demandedBy(origin)) return 'client-certificate';
@@ -103,8 +104,7 @@ export class Tunnel {
     if (this.#client.tunnel) return 'client';
     // Another Prunewire has decided about this traffic. Relaying it also carries Via on, which shows up a loop.
     if (this.#request.headers.via?.includes(' prunewire-')) return 'chained';
-    const off = levelFor(levelIn(this.#request), settings) === 'off';
-    return off && !this.#acceptsOurCertificate() ? 'level-off' : undefined;
+    return this.#seen.level === 'off' && !this.#acceptsOurCertificate() ? 'level-off' : undefined;
   }
 
   /** Whether that is likely. Where nothing is to be cut, opening a tunnel is not worth making a program fail. */
@@ -175,7 +175,7 @@ export class Tunnel {
       const list = (reason: string, detail: string): void =>
         services.reporter.list(this.#entryOf({ status: 0, outcome: 'failed', reason, detail }), {
           ...this.#seen,
-          advice,
+          trustAdvice: advice,
         });
       if (/ALERT.*(CA|CERT)/.test(alert ?? '')) {
         const detail = `A client rejected our certificate for ${host}.`;

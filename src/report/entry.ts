@@ -1,3 +1,5 @@
+import type { Apart } from './listener.ts';
+
 /** How a request reached us. `own` is one of our own routes, and `tools` a call of one of our tools. */
 export type Way = 'proxy' | 'tunnel' | 'base-url' | 'mount' | 'own' | 'tools' | 'wrap' | 'hook';
 
@@ -21,11 +23,19 @@ export interface Entry {
   rule?: string | undefined;
   /** The rule's level. Not `level`, which is the log's own. */
   ruleLevel?: string | undefined;
+  /** Why the cut is in no saving. */
+  apart?: Apart | undefined;
+  /** It is one of `demo`'s, or a fetch of one, and so is in no total. */
+  sample?: boolean | undefined;
   /** Bytes of body from the upstream, and to the client. In a dry run, `to` is what it would have been. */
   from?: number | undefined;
   to?: number | undefined;
   ms: number;
 }
+
+/** A whole percentage, which is 100 only for the whole. */
+export const percentOf = (part: number, whole: number): number =>
+  Math.min(part < whole ? 99 : 100, Math.round((100 * part) / whole));
 
 /** One line for a person. */
 export function describeEntry({
@@ -44,7 +54,7 @@ export function describeEntry({
 }: Entry): string {
   const cut =
     rule && from && to
-      ? `${rule}${ruleLevel ? ` at ${ruleLevel}` : ''}, ${from} to ${to} bytes (-${Math.round(100 - (100 * to) / from)}%)`
+      ? `${rule}${ruleLevel ? ` at ${ruleLevel}` : ''}, ${from} to ${to} bytes (-${percentOf(from - to, from)}%)`
       : '';
   return `${method} ${host}${path}${tool ? ` ${tool}` : ''} ${status} ${outcome}: ${[reason, cut, detail].filter(Boolean).join(', ')}`;
 }

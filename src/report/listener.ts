@@ -1,6 +1,13 @@
 /** How a document reached the engine, as the savings tell them apart. */
 export type WayIn = 'proxy' | 'tools' | 'wrap' | 'hook';
 
+/**
+ * Why a cut is neither a saving nor a loss. Past its client's cap the model would have had only a preview, and now has
+ * every item (`completed`) or as many as fit (`fitted`). What it has `written` itself, it has paid for already.
+ */
+export const APART = ['completed', 'fitted', 'written'] as const;
+export type Apart = (typeof APART)[number];
+
 /** A document that was pruned and whose original is stored. */
 export interface Saving {
   /** Empty for a document that has no URL. */
@@ -9,15 +16,17 @@ export interface Saving {
   handle: string;
   original: Buffer;
   pruned: Buffer;
-  /** For an output past an agent's cap: all that the model would have received of it. */
-  preview?: Buffer | undefined;
-  /** Items were left out, and not only fields. */
-  partial?: boolean | undefined;
+  apart?: Apart | undefined;
 }
 
-/** What the engine tells the reporter, for one way in. `Replay` is how the cut was made, which only the dashboard reads. */
-export interface OutcomeListener<Replay = unknown> {
+/**
+ * What the engine tells the reporter, for one way in. `Replay` is how a cut was made, and `Pass` why none was. Only the
+ * dashboard reads those.
+ */
+export interface OutcomeListener<Replay = unknown, Pass = unknown> {
   pruned?(saving: Saving, replay: Replay): void;
+  /** The reader got a document as it was. */
+  passed?(pass: Pass): void;
   /** An original, or a part of it, was fetched back. */
   fetched?(handle: string, body: Buffer): void;
   /** A bug of ours made a document pass through. */

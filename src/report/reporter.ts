@@ -12,42 +12,54 @@ export interface Sighting {
   target?: { scheme: string; path: string } | undefined;
   userAgent?: string | undefined;
   /** How to make a client that did not accept our certificate trust it. */
-  advice?: string | undefined;
-  /** The media type of a response from a host that has no pack. */
-  type?: string | undefined;
+  trustAdvice?: string | undefined;
+  /** The level that was in force, and whether a header of the request itself named it. */
+  level?: string | undefined;
+  levelAsked?: boolean | undefined;
+  /** The response was JSON that a rule could cut. If not, `exemption` may have the reason. */
+  json?: boolean | undefined;
+  exemption?: string | undefined;
+  /** The entry's `tool` is an MCP tool, and not a command. */
+  mcpTool?: boolean | undefined;
+  /** The bytes that the reader got, if the body came compressed. */
+  decoded?: number | undefined;
 }
 
-/** The dashboard's list of requests. `Replay` is whatever it needs to show a cut again. */
-export interface RequestHistory<Replay> {
+/** What an original's fetches are booked under. Those of a `sample` are in no total. */
+export type Trace = Account & { sample?: boolean | undefined };
+
+/** The dashboard's list of requests. `Replay` is whatever it needs to show a cut again, and `Pass` to list a lack of one. */
+export interface RequestHistory<Replay, Pass> {
   begin(seen: Sighting, describe: () => Entry): void;
   add(entry: Entry, seen: Sighting, replay?: Replay): void;
   /** A document of `from` bytes was pruned outside any HTTP exchange. */
   addCut(account: Account & { way: WayIn }, from: number, replay: Replay): void;
+  addPass(way: WayIn, pass: Pass): void;
   /** Who pruned this original, if another process did. */
-  accountOf(handle: string): Account | undefined;
+  accountOf(handle: string): Trace | undefined;
   close(): Promise<void>;
 }
 
-export interface ReporterOptions<Replay> extends Omit<SavingsOptions, 'warn'> {
+export interface ReporterOptions<Replay, Pass> extends Omit<SavingsOptions, 'warn'> {
   logger: Logger;
   onWarning?: ((message: string) => void) | undefined;
-  history?: RequestHistory<Replay> | undefined;
+  history?: RequestHistory<Replay, Pass> | undefined;
 }
 
 /** Originals are traced to the rule that pruned them for this many documents, at the least. */
 const TRACED = 10_000;
 
 /** Hears of every request and every outcome, and turns them into log lines, metrics, savings and the dashboard's list. */
-export class Reporter<Replay = unknown> {
+export class Reporter<Replay = unknown, Pass = unknown> {
   readonly metrics = new Metrics();
   readonly savings: Savings;
   readonly #logger: Logger;
   readonly #onWarning: ((message: string) => void) | undefined;
-  readonly #history: RequestHistory<Replay> | undefined;
+  readonly #history: RequestHistory<Replay, Pass> | undefined;
   /** By handle: the newer generation, and the one before it. */
   #accounts = [new Map<string, Account>(), new Map<string, Account>()] as const;
 
-  constructor({ logger, onWarning, history, ...savings }: ReporterOptions<Replay>) {
+  constructor({ logger, onWarning, history, ...savings }: ReporterOptions<Replay, Pass>) {
     this.#logger = logger;
     this.#onWarning = onWarning;
     this.#history = history;
@@ -87,28 +99,29 @@ export class Reporter<Replay = unknown> {
   }
 
   /** The host and the rule that an original was pruned under, as far as they are known. */
-  sourceOf(handle: string): Pick<Entry, 'host' | 'rule'> {
-    const { host = '', rule } = this.#accountOf(handle) ?? {};
-    return { host, rule };
+  sourceOf(handle: string): Pick<Entry, 'host' | 'rule' | 'apart' | 'sample'> {
+    const { host = '', rule, apart, sample } = this.#accountOf(handle) ?? {};
+    return { host, rule, apart, sample };
   }
 
   /**
    * What the engine of one way in reports to. In a dry run, savings are counted apart from real ones.
-   * The proxy records its own requests. For the other ways in, each cut and each fetch is listed from here.
+   * The proxy records its own requests. For the other ways in, each document and each fetch is listed from here.
    */
-  listenerFor(way: WayIn, dryRun = false): OutcomeListener<Replay> {
+  listenerFor(way: WayIn, dryRun = false): OutcomeListener<Replay, Pass> {
     return {
-      pruned: ({ host, rule, handle, original, pruned, preview, partial }, replay) => {
-        const account = { way, host, rule, dryRun };
-        if (preview && !partial) this.savings.addCompleted(account, pruned);
-        else this.savings.addPruned(account, preview ?? original, pruned);
+      pruned: ({ host, rule, handle, original, pruned, apart }, replay) => {
+        const account = { way, host, rule, dryRun, apart };
+        this.savings.addPruned(account, original, pruned);
         if (this.#accounts[0].size >= TRACED) this.#accounts = [new Map(), this.#accounts[0]];
         this.#accounts[0].set(handle, account);
         if (way !== 'proxy') this.#history?.addCut(account, original.length, replay);
       },
+      passed: way === 'proxy' ? undefined : (pass) => this.#history?.addPass(way, pass),
       // What is fetched back counts against the rule that cut it.
       fetched: (handle, body) => {
-        this.savings.addFetched(this.#accountOf(handle) ?? { way, host: 'other', rule: 'other', dryRun: false }, body);
+        const account = this.#accountOf(handle) ?? { way, host: 'other', rule: 'other', dryRun: false };
+        if (!account.sample) this.savings.addFetched(account, body);
         if (way === 'proxy') return;
         const result = { status: 0, outcome: 'original', to: body.length, ms: 0 } as const;
         this.list({ way, method: '', ...this.sourceOf(handle), ...result }, {});
@@ -126,7 +139,7 @@ export class Reporter<Replay = unknown> {
     await Promise.all([this.savings.close(), this.#history?.close()]);
   }
 
-  #accountOf(handle: string): Account | undefined {
+  #accountOf(handle: string): Trace | undefined {
     return this.#accounts[0].get(handle) ?? this.#accounts[1].get(handle) ?? this.#history?.accountOf(handle);
   }
 }

@@ -1,18 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { dayOf, type Measure, PERIOD_MS, type Row, type Totals, totalsReader, writeTotals } from './totals.ts';
+import { type TokenCounter, TokenQueue } from './token-queue.ts';
+import { dayOf, type Measure, nothing, PERIOD_MS, type Row, type Totals, totalsReader, writeTotals } from './totals.ts';
 
 /** What a saving is booked under. The host is empty for a document that has no URL. */
-export type Account = Pick<Row, 'way' | 'host' | 'rule' | 'dryRun'>;
+export type Account = Pick<Row, 'way' | 'host' | 'rule' | 'dryRun' | 'apart'>;
 
 export interface SavingsOptions {
   /** Without it, nothing is saved. */
   totalsFolder?: string | undefined;
   /** Goes into the names of this process's files, so that whoever started it can find them. */
   tag?: string | undefined;
-  /** Counts each body's tokens, off the event loop. */
-  countTokens(bodies: Buffer[], signal: AbortSignal): Promise<number[]>;
+  countTokens: TokenCounter;
   warn(message: string): void;
 }
 
@@ -21,8 +21,6 @@ const LULL_MS = 15_000;
 /** Someone who is watching the figures is not kept waiting as long. */
 const WATCHED_LULL_MS = 1000;
 const TICK_MS = 250;
-/** At most this much waits to be counted. The tokens of the rest are estimated. */
-const QUEUE_BYTES = 2 << 20;
 /** At exit, what has not been counted after this long stays an estimate. */
 const LAST_COUNT_MS = 1400;
 /** So little is counted well within that, unless the machine is busy. Then an exact figure is worth a longer wait. */
@@ -34,12 +32,10 @@ const MAX_ROWS = 5000;
 const HELD_DAYS = 30;
 const DAY_MS = 86_400_000;
 
-const nothing = (): Measure => ({ count: 0, bytes: 0, countedBytes: 0, tokens: 0 });
-
 /** Keeps this process's totals, counts their tokens off the request path, and saves them. */
 export class Savings {
   readonly #folder: string | undefined;
-  readonly #countTokens: SavingsOptions['countTokens'];
+  readonly #queue: TokenQueue;
   readonly #warn: (message: string) => void;
   readonly #id: string;
   /** Rows by day, and then by period and account. */
@@ -51,9 +47,6 @@ export class Savings {
   readonly #faultsTold = new Set<string>();
   readonly #stop = new AbortController();
   readonly #timer: NodeJS.Timeout;
-  #queue: { day: number; measure: Measure; body: Buffer }[] = [];
-  #queuedBytes = 0;
-  #countingBytes = 0;
   #counting: Promise<void> | undefined;
   #lastAdded = 0;
   #lastRead = 0;
@@ -64,20 +57,21 @@ export class Savings {
     this.#id = tag + randomBytes(6).toString('hex');
     this.#folder = totalsFolder;
     this.#readTotals = totalsFolder ? totalsReader(totalsFolder) : undefined;
-    this.#countTokens = countTokens;
+    this.#queue = new TokenQueue(countTokens);
     this.#warn = warn;
     this.#timer = setInterval(() => this.#tick(), TICK_MS).unref();
   }
 
   addPruned(account: Account, original: Buffer, pruned: Buffer): void {
-    this.#add(account, [
-      ['original', original],
-      ['pruned', pruned],
-    ]);
-  }
-
-  addCompleted(account: Account, body: Buffer): void {
-    this.#add(account, [['completed', body]]);
+    this.#add(
+      account,
+      account.apart
+        ? [['pruned', pruned]]
+        : [
+            ['original', original],
+            ['pruned', pruned],
+          ],
+    );
   }
 
   addFetched(account: Account, body: Buffer): void {
@@ -107,7 +101,7 @@ export class Savings {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     this.#save();
-    const little = this.#queuedBytes + this.#countingBytes <= LITTLE.bytes;
+    const little = this.#queue.bytes <= LITTLE.bytes;
     const deadline = setTimeout(() => this.#stop.abort(), little ? LITTLE.ms : LAST_COUNT_MS);
     await this.#counting;
     await this.#count();
@@ -115,10 +109,7 @@ export class Savings {
     this.#save();
   }
 
-  #add(
-    { way, host, rule, dryRun }: Account,
-    bodies: ['original' | 'pruned' | 'fetched' | 'completed', Buffer][],
-  ): void {
+  #add({ way, host, rule, dryRun, apart }: Account, bodies: ['original' | 'pruned' | 'fetched', Buffer][]): void {
     // Once between two saves, so that what comes after a deletion is not forgotten with what came before it.
     if (this.#unsaved.size === 0) this.#forgetDeleted();
     const now = Date.now();
@@ -126,22 +117,18 @@ export class Savings {
     const time = now - (now % PERIOD_MS);
     const rows = this.#days.get(day) ?? this.#startDay(day);
     const name = rows.size < MAX_ROWS ? host || '(no URL)' : 'other';
-    const key = `${time} ${way} ${dryRun} ${name} ${rule}`;
+    const key = `${time} ${way} ${dryRun} ${apart} ${name} ${rule}`;
     let row = rows.get(key);
     if (!row) {
-      row = { time, way, host: name, rule, dryRun, original: nothing(), pruned: nothing(), fetched: nothing() };
+      row = { time, way, host: name, rule, dryRun, apart, original: nothing(), pruned: nothing(), fetched: nothing() };
       rows.set(key, row);
     }
-    // An original and its pruned form are counted together or not at all, so that an estimate compares like with like.
-    const queued = this.#queuedBytes + (bodies[0]?.[1].length ?? 0) <= QUEUE_BYTES;
-    for (const [part, body] of bodies) {
-      row[part] ??= nothing();
-      row[part].count++;
-      row[part].bytes += body.length;
-      if (!queued) continue;
-      this.#queue.push({ day, measure: row[part], body });
-      this.#queuedBytes += body.length;
+    const measured = bodies.map(([part, body]): [Measure, Buffer] => [row[part], body]);
+    for (const [measure, body] of measured) {
+      measure.count++;
+      measure.bytes += body.length;
     }
+    this.#queue.add(day, measured);
     this.#lastAdded = now;
     this.#unsaved.add(day);
   }
@@ -174,30 +161,14 @@ export class Savings {
     if (now - this.#savedAt >= SAVE_MS) this.#save();
     const lull = now - this.#lastAdded >= (now - this.#lastRead < LULL_MS ? WATCHED_LULL_MS : LULL_MS);
     // Under traffic that never pauses, one full queue is still counted in each period.
-    if (this.#queue.length === 0 || this.#counting || !(lull || now % PERIOD_MS < TICK_MS)) return;
+    if (this.#queue.bytes === 0 || this.#counting || !(lull || now % PERIOD_MS < TICK_MS)) return;
     this.#counting = this.#count().finally(() => {
       this.#counting = undefined;
     });
   }
 
   async #count(): Promise<void> {
-    const queue = this.#queue;
-    if (queue.length === 0) return;
-    this.#queue = [];
-    this.#countingBytes = this.#queuedBytes;
-    this.#queuedBytes = 0;
-    // What cannot be counted stays an estimate, and is labelled so.
-    const counts = await this.#countTokens(
-      queue.map(({ body }) => body),
-      this.#stop.signal,
-    ).catch(() => []);
-    this.#countingBytes = 0;
-    for (const [index, tokens] of counts.entries()) {
-      const { day, measure, body } = queue[index] as (typeof queue)[number];
-      measure.tokens += tokens;
-      measure.countedBytes += body.length;
-      this.#unsaved.add(day);
-    }
+    for (const day of await this.#queue.count(this.#stop.signal)) this.#unsaved.add(day);
   }
 
   #save(): void {

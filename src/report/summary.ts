@@ -1,8 +1,9 @@
-import type { WayIn } from './listener.ts';
+import { percentOf } from './entry.ts';
+import type { Apart, WayIn } from './listener.ts';
 import { type Measure, type Row, wayOf } from './totals.ts';
 
 export interface Summary {
-  /** All that were pruned, those in `previewsCompleted` included. */
+  /** All that were pruned, those that are counted apart included. */
   responses: number;
   /** Bytes and tokens saved, less those of the originals that were fetched back. */
   bytesSaved: number;
@@ -10,13 +11,19 @@ export interface Summary {
   tokensBefore: number;
   tokensAfter: number;
   originalsFetched: number;
+  /** Those that are taken off the saving, and those from results that are counted apart. */
   tokensFetched: number;
-  /** Outputs that arrived complete, where the agent would have shown a preview, and their tokens. None is a saving. */
+  tokensFetchedApart: number;
+  /** Counted apart: outputs that arrived complete, where the agent would have shown a preview, and their tokens. */
   previewsCompleted: number;
   tokensCompleted: number;
+  /** Counted apart: outputs past the agent's cap of which as much arrived as fits. */
+  previewsFitted: number;
+  /** Counted apart: texts that the model itself wrote, as a tool's argument. */
+  inputsReduced: number;
   /** Some of the saving was on the wire, where a pipe or an agent's cap may have followed. */
   upperBound: boolean;
-  /** Some tokens were worked out from bytes, at the rate of those that were counted. */
+  /** Some tokens were worked out from a sample, or from bytes. */
   estimated: boolean;
   /** The ways in that it adds up. */
   ways: WayIn[];
@@ -25,35 +32,40 @@ export interface Summary {
 /** For JSON of which nothing at all was counted. */
 const BYTES_PER_TOKEN = 3.5;
 
-const PARTS = ['original', 'pruned', 'fetched', 'completed'] as const;
-
-function sum(measures: Measure[]): Measure {
-  const total = { count: 0, bytes: 0, countedBytes: 0, tokens: 0 };
-  for (const measure of measures) {
-    for (const key of ['count', 'bytes', 'countedBytes', 'tokens'] as const) total[key] += measure[key];
-  }
-  return total;
-}
-
+/** A measure is estimated from nothing but itself, so every grouping of rows adds up to the same total. */
 function tokensOf({ bytes, countedBytes, tokens }: Measure): number {
   return Math.round(countedBytes > 0 ? (tokens * bytes) / countedBytes : bytes / BYTES_PER_TOKEN);
 }
 
+const isEstimated = ({ bytes, countedBytes, sampled }: Measure): boolean => sampled === true || countedBytes < bytes;
+
+const sum = (rows: Row[], figureOf: (row: Row) => number): number =>
+  rows.reduce((total, row) => total + figureOf(row), 0);
+
 export function summarise(rows: Row[]): Summary {
-  const parts = PARTS.map((part) => sum(rows.flatMap((row) => row[part] ?? [])));
-  const [original, pruned, fetched, completed] = parts as [Measure, Measure, Measure, Measure];
+  const where = (kind: Apart | undefined): Row[] => rows.filter(({ apart }) => apart === kind);
+  const responsesOf = (some: Row[]): number => sum(some, ({ pruned }) => pruned.count);
+  const tokensIn = (some: Row[], part: 'original' | 'pruned' | 'fetched'): number =>
+    sum(some, (row) => tokensOf(row[part]));
+  const counted = where(undefined);
+  const tokensBefore = tokensIn(counted, 'original');
+  const tokensAfter = tokensIn(counted, 'pruned');
+  const tokensFetched = tokensIn(counted, 'fetched');
   return {
-    responses: pruned.count + completed.count,
-    bytesSaved: original.bytes - pruned.bytes - fetched.bytes,
-    tokensSaved: tokensOf(original) - tokensOf(pruned) - tokensOf(fetched),
-    tokensBefore: tokensOf(original),
-    tokensAfter: tokensOf(pruned),
-    originalsFetched: fetched.count,
-    tokensFetched: tokensOf(fetched),
-    previewsCompleted: completed.count,
-    tokensCompleted: tokensOf(completed),
-    upperBound: rows.some((row) => wayOf(row) === 'proxy' && row.pruned.count > 0),
-    estimated: parts.some(({ bytes, countedBytes }) => countedBytes < bytes),
+    responses: responsesOf(rows),
+    bytesSaved: sum(counted, ({ original, pruned, fetched }) => original.bytes - pruned.bytes - fetched.bytes),
+    tokensSaved: tokensBefore - tokensAfter - tokensFetched,
+    tokensBefore,
+    tokensAfter,
+    originalsFetched: sum(rows, ({ fetched }) => fetched.count),
+    tokensFetched,
+    tokensFetchedApart: tokensIn(rows, 'fetched') - tokensFetched,
+    previewsCompleted: responsesOf(where('completed')),
+    tokensCompleted: tokensIn(where('completed'), 'pruned'),
+    previewsFitted: responsesOf(where('fitted')),
+    inputsReduced: responsesOf(where('written')),
+    upperBound: counted.some((row) => wayOf(row) === 'proxy' && row.pruned.count > 0),
+    estimated: rows.some(({ original, pruned, fetched }) => [original, pruned, fetched].some(isEstimated)),
     ways: [...new Set(rows.map(wayOf))].sort(),
   };
 }
@@ -67,25 +79,32 @@ export function summariseBy<Name>(rows: Row[], nameOf: (row: Row) => Name): (Sum
     .sort((a, b) => b.tokensSaved - a.tokensSaved);
 }
 
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** What is among the responses, and is neither a saving nor a loss. */
+function describeApart({ previewsCompleted, previewsFitted, inputsReduced }: Summary, would: string): string {
+  return [
+    previewsCompleted > 0 && `${counted(previewsCompleted, 'output')} ${would}arrived complete instead of as a preview`,
+    previewsFitted > 0 && `${counted(previewsFitted, 'output')} ${would}arrived fitted to the agent's cap`,
+    inputsReduced > 0 && `${counted(inputsReduced, 'text')} came from the model itself`,
+  ]
+    .filter(Boolean)
+    .join(', and ');
+}
+
 export function describeSummary(summary: Summary, dryRun = false): string {
-  const { tokensSaved, tokensBefore, originalsFetched, previewsCompleted, estimated, upperBound } = summary;
-  const responses = summary.responses - previewsCompleted;
-  const counted = (count: number, noun: string): string =>
-    `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-  const share = tokensBefore > 0 && tokensSaved >= 0 ? ` (${Math.round((100 * tokensSaved) / tokensBefore)}%)` : '';
-  const less =
-    originalsFetched > 0
-      ? `, ${tokensSaved < 0 ? 'with' : 'less'} ${counted(originalsFetched, 'original')} fetched back`
-      : '';
-  const amount = `${estimated ? 'an estimated ' : ''}${counted(Math.abs(tokensSaved), 'token')}${share}`;
-  const saved = tokensSaved < 0 ? `nothing, at a loss of ${amount},` : amount;
-  const bound = upperBound && tokensSaved >= 0 ? ' (an upper bound: on the wire, a pipe or a cap may follow)' : '';
+  const { responses, tokensSaved, tokensBefore, tokensFetched, originalsFetched, estimated, upperBound } = summary;
+  const share = tokensBefore > 0 && tokensSaved >= 0 ? ` (${percentOf(tokensSaved, tokensBefore)}%)` : '';
+  const net = tokensSaved >= 0 && tokensFetched > 0 ? 'less' : 'with';
+  const less = originalsFetched > 0 ? `, ${net} ${counted(originalsFetched, 'original')} fetched back` : '';
+  const about = estimated && tokensSaved !== 0 ? 'an estimated ' : '';
+  const amount = `${about}${counted(Math.abs(tokensSaved), 'token')}${share}`;
   const would = dryRun ? 'would have ' : '';
-  const completed = `${counted(previewsCompleted, 'output')} ${would}arrived complete instead of as a preview`;
-  if (previewsCompleted > 0 && responses === 0) {
-    const cost = originalsFetched > 0 ? `, with ${counted(summary.tokensFetched, 'token')} fetched back` : '';
-    return `${would}saved no tokens, but ${completed}${cost}`;
-  }
+  const apart = describeApart(summary, would);
+  const gain = apart && tokensSaved === 0 ? 'no tokens' : amount;
+  const saved = tokensSaved < 0 ? `nothing, at a loss of ${amount},` : gain;
+  const bound = upperBound && tokensSaved >= 0 ? ' (an upper bound: on the wire, a pipe or a cap may follow)' : '';
   const total = `${would}saved ${saved} on ${counted(responses, dryRun ? 'response' : 'pruned response')}${less}${bound}`;
-  return previewsCompleted > 0 ? `${total}; ${completed}` : total;
+  return apart ? `${total}; of those, ${apart}` : total;
 }

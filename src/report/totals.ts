@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FolderReader } from './folder-reader.ts';
-import type { WayIn } from './listener.ts';
+import { APART, type Apart, type WayIn } from './listener.ts';
 
 /** Some bodies. Tokens were counted for `countedBytes` of their bytes. */
 export interface Measure {
@@ -9,7 +9,11 @@ export interface Measure {
   bytes: number;
   countedBytes: number;
   tokens: number;
+  /** Some of the counted bodies were so large that their tokens were scaled up from a sample. */
+  sampled?: boolean;
 }
+
+export const nothing = (): Measure => ({ count: 0, bytes: 0, countedBytes: 0, tokens: 0 });
 
 /** What one rule did on one host in one period. Counts only. */
 export interface Row {
@@ -20,13 +24,22 @@ export interface Row {
   host: string;
   rule: string;
   dryRun: boolean;
-  /** What the reader would have received without us. Past an agent's cap, that is the agent's preview. */
+  /** The row is in no saving and no loss, and its `original` is empty. */
+  apart?: Apart | undefined;
+  /** What the reader would have received without us. */
   original: Measure;
   pruned: Measure;
   /** Originals, or parts of them, that were fetched back. */
   fetched: Measure;
-  /** Output that arrived complete, where the agent would have shown a preview. It is in neither `original` nor `pruned`. */
-  completed?: Measure;
+}
+
+/** Version 1 had no `apart`, and kept what was made complete in the same row as the rest. */
+type StoredRow = Row & { completed?: Measure };
+
+function migrated({ completed, ...row }: StoredRow): Row[] {
+  if (!completed) return [row];
+  const apart = { ...row, apart: 'completed', original: nothing(), pruned: completed } as const;
+  return row.pruned.count === 0 ? [apart] : [row, { ...apart, fetched: nothing() }];
 }
 
 export const wayOf = ({ way = 'proxy' }: Row): WayIn => way;
@@ -36,10 +49,10 @@ export const PERIOD_MS = 5 * 60_000;
 /** The day in UTC, as YYYY-MM-DD. */
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
-/** Format 1: `{ version, rows }`, in a file for each process and day, so that no two processes write to one. */
+/** Format 2: `{ version, rows }`, in a file for each process and day, so that no two processes write to one. */
 export function writeTotals(folder: string, name: string, rows: Row[]): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, `${name}.tmp`), JSON.stringify({ version: 1, rows }));
+  writeFileSync(join(folder, `${name}.tmp`), JSON.stringify({ version: 2, rows }));
   renameSync(join(folder, `${name}.tmp`), join(folder, `${name}.json`));
 }
 
@@ -48,11 +61,12 @@ const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (val
 const isMeasure = (measure?: Partial<Measure> | null): boolean =>
   [measure?.count, measure?.bytes, measure?.countedBytes, measure?.tokens].every(isCount);
 
-const isRow = (row: Row | null): boolean =>
+const isRow = (row: StoredRow | null): boolean =>
   row !== null &&
   isCount(row.time) &&
   [row.host, row.rule, wayOf(row)].every((name) => typeof name === 'string') &&
   typeof row.dryRun === 'boolean' &&
+  (row.apart === undefined || APART.includes(row.apart)) &&
   [row.original, row.pruned, row.fetched].every(isMeasure) &&
   (row.completed === undefined || isMeasure(row.completed));
 
@@ -65,11 +79,11 @@ export interface Totals {
 function readFile(file: string): Totals {
   try {
     const { version, rows: all } = JSON.parse(readFileSync(file, 'utf8'));
-    if (version === 1) {
-      const rows: Row[] = all.filter(isRow);
+    if (version === 1 || version === 2) {
+      const rows: StoredRow[] = all.filter(isRow);
       const bad = all.length - rows.length;
       const left = bad === 1 ? 'a damaged row, which is' : `${bad} damaged rows, which are`;
-      return { rows, faults: bad > 0 ? [`${file} has ${left} left out`] : [] };
+      return { rows: rows.flatMap(migrated), faults: bad > 0 ? [`${file} has ${left} left out`] : [] };
     }
   } catch {
     // Reported below, with files of other versions.

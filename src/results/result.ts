@@ -1,7 +1,7 @@
 // Makes the result of a tool call or a command small: splits it into parts, cuts them to one budget, and joins them.
 import { BETWEEN_BLOCKS, type Chosen } from '../engine/budget.ts';
 import { isRecast, textOf } from '../engine/document.ts';
-import type { Draft } from '../engine/draft.ts';
+import type { Draft, Pass } from '../engine/draft.ts';
 import type { Budget, Reader, Source } from '../engine/engine.ts';
 import { fitsBudget } from '../engine/jobs.ts';
 import { markerLine } from '../engine/marker.ts';
@@ -11,6 +11,7 @@ import type { Pruner } from '../engine/pruner.ts';
 import { apiCallOf } from '../rules/api-call.ts';
 import { budgetShare, budgetWithout } from '../text/budget.ts';
 import { type DocumentPart, type FormsOf, type Part, returnedParts, wholeText } from './parts.ts';
+import { passOfDocument, passOfPrinted } from './pass.ts';
 import { printedParts } from './printed.ts';
 
 /** What is known of the call that gave a result. */
@@ -40,6 +41,8 @@ export interface CutResult {
   /** What each text has become. It is undefined where the budget left no room for it. */
   texts: (Written | undefined)[];
   drafts: Draft[];
+  /** Why it has not changed, if it is an API's answer. */
+  pass?: Pass | undefined;
 }
 
 export const plainText = (text: ResultText): string => (typeof text === 'string' ? text : text.resource);
@@ -88,6 +91,9 @@ function join(parts: (string | ChosenPart)[], drafts: Iterator<Draft, undefined>
   return written.length > 1 ? { text: written.map(joined).join('') } : written[0];
 }
 
+const allOf = (texts: CutResult['texts']): string =>
+  texts.map((each) => (each ? joined(each) : '')).join(BETWEEN_BLOCKS);
+
 /** It has no side effects. */
 export async function cutResult(
   pruner: Pruner,
@@ -97,10 +103,12 @@ export async function cutResult(
   signal?: AbortSignal,
 ): Promise<CutResult> {
   const reader: Reader = { ...given, kind: 'model', unasked: true, budget, recovery: { tool: expandName } };
+  let found: Chosen | undefined;
   const unchanged = (drafts: Draft[] = []): CutResult => ({
     changed: false,
     texts: texts.map((text) => ({ text: plainText(text) })),
     drafts,
+    pass: found ? passOfDocument(found, drafts) : passOfPrinted(pruner, call, reader, texts.map(plainText).join('')),
   });
   // A marker in a text of its own tells of the text before it, which has been cut already.
   const marked = texts.some((text, at) => at > 0 && plainText(text).startsWith(markerLine('')));
@@ -113,6 +121,7 @@ export async function cutResult(
 
   let split = texts.map((text) => {
     const parts = partsOf(pruner, source, text, forms).map(chosen);
+    found ??= parts.find((part) => typeof part !== 'string');
     if (!reader.savesOverflow) return parts.every(isWords) ? [chosen(whole(text))] : parts;
     // The agent saves what is over its cap, which serves better than a cut of what we do not understand.
     return parts.some(isUnderstood) ? parts : [plainText(text)];
@@ -129,13 +138,13 @@ export async function cutResult(
   };
   let { drafts, written } = await cutWithin(1);
   for (const share of documents.some(({ quoted }) => quoted) ? QUOTED_SHARES : []) {
-    const all = written.map((each) => (each ? joined(each) : '')).join(BETWEEN_BLOCKS);
-    if (await fitsBudget(all, budget, pruner.limits(signal))) break;
+    if (await fitsBudget(allOf(written), budget, pruner.limits(signal))) break;
     ({ drafts, written } = await cutWithin(share));
   }
   const cuts = drafts.flatMap(({ outcome }) => (outcome.kind === 'pruned' ? outcome : []));
   if (cuts.length === 0) return unchanged(drafts);
   // If nothing fits, the agent's own preview says more than a marker alone.
   if (reader.savesOverflow && cuts.some(({ losses }) => losses.everything)) return unchanged();
-  return { changed: true, texts: written, drafts: drafts.map((draft) => ({ ...draft, call })) };
+  const result = split.flat().length > 1 ? allOf(written) : undefined;
+  return { changed: true, texts: written, drafts: drafts.map((draft) => ({ ...draft, call, result })) };
 }

@@ -24,6 +24,10 @@ export class ClientTable {
     }));
   }
 
+  named(id: string | undefined): Client {
+    return this.#rows.find(({ client }) => client.id === id)?.client ?? UNKNOWN;
+  }
+
   identify(userAgent = '', headers: HeaderList = []): Client {
     const row = this.#rowsFor(userAgent).find(
       ({ accept, header }) =>

@@ -18,6 +18,12 @@ interface CompressArgs extends ReducingArgs, Signals, Pick<Source, 'command' | '
   url?: string | undefined;
 }
 
+/** The model has written these texts out, so a shorter form spares it nothing. */
+const forWritten = (services: PruningServices): PruningServices => ({
+  ...services,
+  pruner: services.pruner.with({ written: true }),
+});
+
 function reduceGiven(
   services: PruningServices,
   document: Document,
@@ -28,7 +34,7 @@ function reduceGiven(
   const target = url ? targetOf(parseSourceUrl(url)) : undefined;
   const source = { target, method: target && likelyMethod(services.pruner.rules, target), command, exitCode };
   const reader = { ...readerOf(services, args, context), ...parseSignals(args) };
-  return reduceToAnswer(services, document, source, reader, context);
+  return reduceToAnswer(forWritten(services), document, source, reader, context);
 }
 
 /** Reduces a text by what it turns out to be. */
@@ -50,8 +56,8 @@ export function skin(
 ): Promise<Answer> {
   const reader = readerOf(services, args, context);
   return isJsonText(text)
-    ? reduceToAnswer(services, jsonDocument(text), {}, { ...reader, level: 'off' }, context)
-    : reduceToAnswer(services, { format: 'prose', text }, {}, { ...reader, tighten: true }, context);
+    ? reduceToAnswer(forWritten(services), jsonDocument(text), {}, { ...reader, level: 'off' }, context)
+    : reduceToAnswer(forWritten(services), { format: 'prose', text }, {}, { ...reader, tighten: true }, context);
 }
 
 /** Writes again only the strings that hold an escape sequence, so that every other byte stays. */
@@ -87,5 +93,11 @@ export async function applyJson(
   if (json.length >= (args.smallThreshold ?? SMALL_CHARS)) return reduceGiven(services, document, args, context);
   // No rule cuts a small document, but a smaller budget still does.
   if (document.bytes.length <= surelyWithin(budgetOf(services, args))) return unchangedAnswer(document, 'small');
-  return reduceToAnswer(services, document, {}, { ...readerOf(services, args, context), level: 'off' }, context);
+  return reduceToAnswer(
+    forWritten(services),
+    document,
+    {},
+    { ...readerOf(services, args, context), level: 'off' },
+    context,
+  );
 }

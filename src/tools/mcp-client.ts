@@ -38,9 +38,15 @@ function budgetFor({ budget, capsSetFor }: PruningServices, client: McpClient): 
   return set.tokens || raised ? caps : smallerBudget(budget, caps);
 }
 
-/** The same services, with the default budget brought to the client's cap. */
-export const withinCap = <Services extends PruningServices>(services: Services, client?: McpClient): Services =>
-  client && services.budgetIsDefault ? { ...services, budget: budgetFor(services, client) } : services;
+/** The same services, with the default budget brought to the client's cap, and no saving claimed past that cap. */
+export function withinCap<Services extends PruningServices>(services: Services, client?: McpClient): Services {
+  if (!client) return services;
+  const { tokens, bytes, lines } = services.capsSetFor?.(client) ?? {};
+  const { maxResult } = client;
+  const cap = { tokens: tokens ?? maxResult.tokens, bytes: bytes ?? maxResult.bytes, lines: lines ?? maxResult.lines };
+  const budget = services.budgetIsDefault ? budgetFor(services, client) : services.budget;
+  return { ...services, budget, pruner: services.pruner.with({ cap }) };
+}
 
 /** The first block of a result, with a line after it if the client would fail on it as it is. */
 export function firstBlockFor(client: McpClient | undefined, text: string): string {

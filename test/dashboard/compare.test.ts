@@ -128,7 +128,7 @@ describe('finding a field', () => {
     expect(fatesOf(comparison, 'id')).toEqual([['id', 'kept', false, 30]]);
     expect(fatesOf(comparison, 'state')).toEqual([['state', 'folded', false, 30]]);
     expect(fatesOf(comparison, 'noise')).toEqual([['noise', 'cut', true, 30]]);
-    expect(fatesOf(comparison, '.[3].user.bi')).toEqual(fatesOf(comparison, 'parsers'));
+    expect(fatesOf(comparison, '.[].user.bi')).toEqual(fatesOf(comparison, 'parsers'));
     expect(fatesOf(comparison, 'parsers').at(-1).slice(0, 2)).toEqual(['user.bio', 'folded']);
   });
 

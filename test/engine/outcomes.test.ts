@@ -109,8 +109,10 @@ it('a tool call at /mcp is logged by name without its arguments, and its saving 
 
 it('stats counts what the tools and mcp wrap save, by rule and way in, less what is expanded', async () => {
   const env = { PRUNEWIRE_HOME: folderWith() };
-  const tools = await sidecar(['--level', 'lean', ...acmeRules()], { env });
-  const { text } = await tools.call('compress', { input: TEXT, url: `https://${ORDERS}` });
+  const tools = await sidecar(['--level', 'lean', ...acmeRules(), ...world.upstream.flags], { env });
+  // The model wrote this one, so it adds a response and no saving.
+  await tools.call('compress', { input: ` ${TEXT}`, url: `https://${ORDERS}` });
+  const { text } = await tools.call('fetch_optimized_data', { url: `https://${ORDERS}` });
   const part = await tools.call('expand', { handle: handleIn(text), jq: '.items[0].note' });
   const server = [process.execPath, join(ROOT, 'test', 'support', 'mcp-server.js')];
   const wrap = await sidecar(['wrap', ...pictureRules(), '--', ...server], { env, revision: PREVIOUS });
@@ -120,10 +122,13 @@ it('stats counts what the tools and mcp wrap save, by rule and way in, less what
   const { byWay } = JSON.parse(await statsOf(env.PRUNEWIRE_HOME, '--json'));
   const bytesSaved = TEXT.length - text.length - part.text.length;
   expect(byWay.toSorted((a, b) => a.name.localeCompare(b.name))).toMatchObject([
-    { name: 'tools', rules: [{ name: 'acme/orders', responses: 1, originalsFetched: 1, bytesSaved }] },
+    {
+      name: 'tools',
+      rules: [{ name: 'acme/orders', responses: 2, inputsReduced: 1, originalsFetched: 1, bytesSaved }],
+    },
     { name: 'wrap', rules: [{ name: 'any/pictures', responses: 1 }] },
   ]);
-  expect(await statsOf(env.PRUNEWIRE_HOME)).toMatch(/acme\/orders +1 +tools /);
+  expect(await statsOf(env.PRUNEWIRE_HOME)).toMatch(/acme\/orders +2 +tools /);
 });
 
 it.each([

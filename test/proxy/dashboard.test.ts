@@ -1,13 +1,12 @@
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
 import { join } from 'node:path';
 import tls from 'node:tls';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { REMEDIES } from '../../src/dashboard/remedies.ts';
-import { REASONS } from '../../src/engine/reasons.ts';
 import { folderWith, prunewire, serve } from '../support/cli.js';
+import { asOwner } from '../support/client.js';
 import { api, latest, listed, own, totalsOn } from '../support/dashboard.js';
+import { sidecar } from '../support/mcp-client.js';
 import { json, startUpstream } from '../support/upstream.js';
 
 const PACK = `
@@ -157,26 +156,21 @@ describe('a request', () => {
   });
 });
 
-describe('a remedy', () => {
-  it('exists for every reason', () => {
-    expect(Object.keys(REASONS).filter((reason) => !REMEDIES[reason])).toEqual([]);
+describe('the list', () => {
+  it('is filtered among all requests that are kept, and not only the latest', async () => {
+    await call(proxy, PLAIN, { path: 'needle.test/' });
+    for (let count = 0; count < 210; count++) await call(proxy, { id: 1 });
+    expect((await api(proxy, 'requests?filter=NEEDLE+no-pack')).requests).toMatchObject([{ host: 'needle.test' }]);
   });
 
-  it('for an unknown client has our address and its User-Agent, in a pack that works', async () => {
+  it('has the URL that the fetch tool fetched over /mcp, once', async () => {
     const fresh = await start();
-    const send = async () => {
-      upstream.handle = json(PLAIN);
-      const socket = net.connect(fresh.port, '127.0.0.1');
-      socket.write('GET http://api.acme.test/things HTTP/1.0\r\nUser-Agent: acme-sdk.js/4.0.2 (x)\r\n\r\n');
-      await once(socket.resume(), 'close');
-      return latest(fresh);
-    };
-    const { request, remedy, rulesFolder } = await send();
-    expect(request).toMatchObject({ reason: 'client', userAgent: 'acme-sdk.js/4.0.2 (x)' });
-    expect(remedy[0].code).toBe(`${fresh.url}/http://api.acme.test`);
-    mkdirSync(rulesFolder);
-    writeFileSync(join(rulesFolder, 'clients.yaml'), remedy.at(-1).code);
-    await expect.poll(async () => (await send()).request.outcome).toBe('pruned');
+    upstream.handle = json(PLAIN);
+    const params = { url: 'https://whole.test/things' };
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'fetch_optimized_data', params });
+    await (await fetch(`${fresh.url}/mcp`, { method: 'POST', body, headers: asOwner(fresh) })).text();
+    expect(await listed(fresh)).toMatchObject([{ way: 'tools', host: 'whole.test', outcome: 'skipped' }]);
+    expect((await latest(fresh)).remedy[0].code).toContain('--url https://whole.test/things ');
     await fresh.stop();
   });
 });
@@ -236,20 +230,33 @@ describe('the savings', () => {
     await fresh.stop();
   });
 
-  it('list the hosts that a pack could help, heaviest first', async () => {
-    await call(proxy, { id: 1 }, { path: 'light.test/' });
-    await call(proxy, PLAIN, { path: 'heavy.test/' });
-    await call(proxy, NOISE.repeat(9), { path: 'pages.test/', answer: { 'Content-Type': 'text/html' } });
-    const nulls = Object.fromEntries(Array.from({ length: 90 }, (_, at) => [`field${at}`, null]));
-    const { original } = await call(
-      proxy,
-      { id: 1, ...nulls },
-      { path: 'cut.test/', headers: { 'Prunewire-Level': 'lean' } },
-    );
-    expect(original).not.toBeNull();
-    expect((await api(proxy, 'savings/day')).unruled.json.rows).toMatchObject([
-      { host: 'heavy.test' },
-      { host: 'light.test', count: 1, bytes: 8 },
-    ]);
+  it('have tables that add up to the total, however many hosts there are', async () => {
+    const measure = (bytes, countedBytes) => ({ count: 1, bytes, countedBytes, tokens: Math.round(countedBytes / 3) });
+    const rows = Array.from({ length: 14 }, (_, at) => ({
+      time: Date.now() - at * 3_600_000,
+      ...{ host: `h${at}.test`, rule: `acme/r${at % 12}`, dryRun: false },
+      ...{ original: measure(9000 * at + 901, (at % 2) * 700), pruned: measure(800, 0), fetched: measure(at, 0) },
+    }));
+    const fresh = await start([], { env: { PRUNEWIRE_HOME: folderWith(totalsOn(0, rows)) } });
+    const { total, hosts, rules, periods } = (await api(fresh, 'savings/day')).saved;
+    for (const parts of [[...hosts.rows, hosts.others], [...rules.rows, rules.others], periods]) {
+      const sum = (figure) => parts.reduce((all, part) => all + part[figure], 0);
+      expect([sum('tokensSaved'), sum('responses')]).toEqual([total.tokensSaved, 15]);
+    }
+    await fresh.stop();
+  });
+
+  it('have none of the samples of demo, nor a fetch of one', async () => {
+    const fresh = await start();
+    const env = { PRUNEWIRE_HOME: fresh.home };
+    await prunewire(['demo', '--record'], { env });
+    const { id } = (await listed(fresh)).find(({ outcome }) => outcome === 'pruned');
+    const [, handle] = /\/o\/([\w-]+)/.exec(await (await own(fresh, `api/requests/${id}/received`)).text());
+    const tools = await sidecar([], { env });
+    expect((await tools.call('expand', { handle })).isError).toBeUndefined();
+    await tools.close();
+    expect(await api(fresh, 'requests')).toMatchObject({ real: 0, samples: 12 });
+    expect((await api(fresh, 'savings/all')).saved.total).toMatchObject({ responses: 0, originalsFetched: 0 });
+    await fresh.stop();
   });
 });

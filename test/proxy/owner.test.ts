@@ -75,6 +75,16 @@ describe('serve', () => {
     expect((await fetch(world.proxy.url + path)).headers.has('prunewire-session')).toBe(false);
   });
 
+  it('prints into a log a link that signs in once, to this process alone, and is not the secret', async () => {
+    const [proxy, other] = [await serve(), await serve()];
+    const code = bearer(/Dashboard: \S+#token=(\w+)/.exec(proxy.stdout)[1]);
+    const path = '/_prunewire/api/requests';
+    expect([await statusOf(proxy, '/mcp/introspect', code), await statusOf(other, path, code)]).toEqual([401, 401]);
+    const session = bearer((await fetch(proxy.url + path, { headers: code })).headers.get('prunewire-session'));
+    expect([await statusOf(proxy, path, session), await statusOf(proxy, path, code)]).toEqual([200, 401]);
+    expect(proxy.stdout).not.toContain(await tokenOf(proxy.home));
+  });
+
   it('leaves open proxying, health, metrics, the empty page and an original by its handle', async () => {
     const { headers } = await request(world.proxy, ORDERS);
     expect(await (await fetch(headers['prunewire-original'])).text()).toBe(TEXT);

@@ -1,5 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { BODY, TOKEN, useChromium } from '../support/browser.js';
 import { execute, folderWith } from '../support/cli.js';
@@ -29,6 +28,18 @@ describe('the welcome', () => {
     const opened = await open({ env: { PRUNEWIRE_TOKEN: TOKEN }, context: signedIn });
     await pasteAll(opened, 3);
     expect(await opened.page.content()).not.toContain(TOKEN);
+  });
+
+  it('masks a token that the shell needs quoted', async () => {
+    const password = "s3cret'tok3n-value";
+    const context = { httpCredentials: { username: 'anyone', password } };
+    const { page } = await open({ env: { PRUNEWIRE_TOKEN: password }, context });
+    await page.locator('.secret').nth(1).waitFor();
+    const unmasked = await page.locator('#welcome').evaluate((welcome) => {
+      for (const secret of welcome.querySelectorAll('.secret')) secret.remove();
+      return welcome.textContent;
+    });
+    expect(unmasked).not.toMatch(/s3cret|tok3n/);
   });
 
   it('has them with no proxy too', async () => {
@@ -81,13 +92,15 @@ describe('a request that was cut', () => {
   });
 
   it('finds a field at the end of 10 MB, and offers a pack that keeps it', async () => {
-    const { proxy, page, call, rows, original } = await open();
+    const { page, call, rows, original } = await open();
     const body = Array.from({ length: 1000 }, (_, id) => ({
       'a "b"': { id, noise: `${'hint '.repeat(2000)}#${id}.` },
     }));
     expect(await call('api.acme.test/large', body)).not.toContain('#999.');
     await rows.click();
     await page.getByText('Part 1 of 5').waitFor();
+    const opacity = (name) => page.getByRole('button', { name }).evaluate((each) => getComputedStyle(each).opacity);
+    expect(Number(await opacity('Previous'))).toBeLessThan(Number(await opacity('Next')));
     await page.getByLabel('Find a field').fill('#999.');
     const hits = page.getByRole('list', { name: 'Hits' });
     await hits.getByRole('button', { name: '.[999]."a \\"b\\"".noise' }).click();
@@ -95,8 +108,7 @@ describe('a request that was cut', () => {
     expect(await original.locator('.found del').textContent()).toContain('#999.');
     expect(await hits.innerText()).toContain('cut by acme/noise');
 
-    mkdirSync(join(proxy.home, 'rules.d'));
-    writeFileSync(join(proxy.home, 'rules.d', 'keep.yaml'), await hits.getByRole('code').textContent());
+    await execute('sh', ['-c', await hits.getByRole('code').textContent()]);
     const small = [{ ...body[999], noise: 'n'.repeat(500) }];
     await expect.poll(() => call('api.acme.test/large', small)).toMatch(/#999\..*_pruned/);
   });
@@ -119,7 +131,7 @@ describe('a request that was cut', () => {
 
   it('keeps key, colon and value in order, whatever the direction of their text', async () => {
     const { call, rows, original, received } = await open();
-    await call('api.acme.test/names', { שם: 'דוד', flip: 'a\u202eXY', Z: 1, noise: BODY });
+    await call('api.acme.test/names', { שם: 'דוד', flip: 'a\u202eXY', he: 'גן [עץ]', Z: 1, noise: BODY });
     await rows.click();
     const lefts = (box, characters) =>
       box.evaluate((element, wanted) => {
@@ -139,11 +151,31 @@ describe('a request that was cut', () => {
       for (const characters of [
         ['ש', ':', 'ד'],
         ['X', 'Y'],
+        [']', 'ע', '[', 'ג'],
       ]) {
         const places = await lefts(box, characters);
         expect(places).toEqual([...new Set(places)].sort((a, b) => a - b));
       }
     }
+  });
+
+  it('never has the focus under its header', async () => {
+    const { page, call, rows, original } = await open({ context: { viewport: { width: 1280, height: 720 } } });
+    await call(
+      'api.acme.test/orders',
+      Array.from({ length: 9 }, (_, id) => ({ [`k${id}`]: { noise: BODY } })),
+    );
+    await rows.click();
+    const find = page.getByLabel('Find a field');
+    await find.fill('noise');
+    await page.getByText('9 hits').waitFor();
+    await original.waitFor();
+    await page.locator('#findings button').first().focus();
+    await page.getByRole('dialog').evaluate((dialog) => dialog.scrollTo(0, 100));
+    await page.keyboard.press('Shift+Tab');
+    const header = await page.locator('dialog > header').boundingBox();
+    expect(await find.evaluate((input) => input === document.activeElement)).toBe(true);
+    expect((await find.boundingBox()).y).toBeGreaterThanOrEqual(header.y + header.height);
   });
 
   it('is shown in a dry run as what would have been, and says when its original has expired', async () => {
@@ -190,7 +222,7 @@ describe('the list', () => {
     await rows.nth(40).waitFor();
     expect(Math.abs((await row.boundingBox()).y - y)).toBeLessThan(2);
     await page.getByRole('searchbox').fill('no-pack');
-    expect(await rows.allTextContents()).toEqual([expect.stringContaining('/late')]);
+    await expect.poll(() => rows.allTextContents()).toEqual([expect.stringContaining('/late')]);
   });
 
   it('comes back on Back, and a reload keeps the range and the open request', async () => {

@@ -10,9 +10,9 @@ export const listed = async (server, headers) => (await api(server, 'requests', 
 export const latest = async (server) => api(server, `requests/${(await listed(server))[0].id}`);
 
 /** Starts `prunewire dashboard`. */
-export async function startDashboard(env) {
+export async function startDashboard(env, flags = []) {
   const home = env.PRUNEWIRE_HOME ?? folderWith();
-  const running = launch(process.execPath, [BIN, 'dashboard'], { env: { ...env, PRUNEWIRE_HOME: home } });
+  const running = launch(process.execPath, [BIN, 'dashboard', ...flags], { env: { ...env, PRUNEWIRE_HOME: home } });
   const [, url] = await printed(running, /is at (\S+)\/_prunewire\//);
   const stop = () => running.child.kill('SIGTERM') && running.done;
   return Object.assign(running, { url, home, stop });

@@ -75,6 +75,7 @@ export async function demo({ flags, settingsWith, home }: Invocation<{ record?: 
     folders: {},
     ca: await CertificateAuthority.ephemeral(),
     quiet: true,
+    samples: true,
   });
 
   const client = new Client(proxy.url);

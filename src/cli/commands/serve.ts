@@ -1,6 +1,7 @@
 import { ruleFoldersOf, totalsFolderOf } from '../../app/home.ts';
 import { type Started, startProxyWith } from '../../app/proxy.ts';
-import { signInFragment } from '../../app/secret.ts';
+import { newSecret, signInFragment } from '../../app/secret.ts';
+import { adviceForServing } from '../../app/trust-advice.ts';
 import { VERSION } from '../../app/version.ts';
 import { bundleFileIn, startBundle } from '../../client-setup/bundle.ts';
 import { writeWhole } from '../../client-setup/files.ts';
@@ -40,9 +41,10 @@ function publishCa(invocation: Invocation, ca: CertificateAuthority, { services 
 }
 
 /** What follows the dashboard's address. The secret is shown only at a terminal, since any other output may be a log. */
-function signInOf({ settings, home }: Invocation): string {
+function signInOf({ settings, home }: Invocation, code: string): string {
   if (settings.token) return '';
-  if (!process.stdout.isTTY) return ' (sign in with what "prunewire token" prints)';
+  if (!process.stdout.isTTY)
+    return `#token=${code} (it signs in once; after that, paste what "prunewire token" prints)`;
   try {
     return signInFragment(home);
   } catch (error) {
@@ -50,7 +52,7 @@ function signInOf({ settings, home }: Invocation): string {
   }
 }
 
-function printWelcome(invocation: Invocation, { url, mounts }: Started): void {
+function printWelcome(invocation: Invocation, { url, mounts }: Started, signInCode: string): void {
   const { settings, home, env } = invocation;
   const shell = usersShell(env);
   const { port } = new URL(url);
@@ -67,7 +69,7 @@ function printWelcome(invocation: Invocation, { url, mounts }: Started): void {
     `  ${assignment(shell, 'CURL_CA_BUNDLE', bundle)}`,
     `Or swap a base URL: https://HOST/PATH becomes ${settings.publicUrl ?? url}/HOST/PATH`,
     ...settings.mount.map((mount, at) => `  and ${mount.url} is at ${mounts[at]}`),
-    `Dashboard: ${settings.publicUrl ?? url}/_prunewire/${signInOf(invocation)}`,
+    `Dashboard: ${settings.publicUrl ?? url}/_prunewire/${signInOf(invocation, signInCode)}`,
     '',
   );
 }
@@ -76,6 +78,7 @@ export async function serve(invocation: Invocation): Promise<undefined> {
   const { settings, home, env } = invocation;
   tuneHeap();
   const ca = await caOf(invocation);
+  const signInCode = newSecret();
   const started = await startProxyWith({
     settings,
     env,
@@ -83,7 +86,9 @@ export async function serve(invocation: Invocation): Promise<undefined> {
     folders: ruleFoldersOf(home, settings.rules),
     totalsFolder: totalsFolderOf(home),
     home,
-    bundleFile: bundleFileIn(home.state),
+    signInCode,
+    keepsHosts: true,
+    trustAdvice: adviceForServing(bundleFileIn(home.state)),
   });
 
   // Only now, so that a proxy which fails to start changes nothing for the clients of one that is running.
@@ -100,7 +105,7 @@ export async function serve(invocation: Invocation): Promise<undefined> {
       });
     }
   });
-  printWelcome(invocation, started);
+  printWelcome(invocation, started, signInCode);
   const signal = await stopped;
   // Someone at a terminal is not kept waiting by tunnels that are merely idle.
   await started.close(signal === 'SIGINT' ? Math.min(settings.drainTimeout, 1000) : settings.drainTimeout);

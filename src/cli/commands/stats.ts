@@ -20,12 +20,14 @@ const reportOf = (rows: Row[]): Report => ({
   })),
 });
 
-const notesOn = ({ tokensSaved, estimated, upperBound, previewsCompleted }: Summary): string =>
+const notesOn = ({ tokensSaved, estimated, upperBound, ...apart }: Summary): string =>
   [
     tokensSaved < 0 && 'a loss',
     estimated && 'estimated',
     upperBound && 'upper bound',
-    previewsCompleted && `${previewsCompleted} made complete`,
+    apart.previewsCompleted && `${apart.previewsCompleted} made complete`,
+    apart.previewsFitted && `${apart.previewsFitted} fitted to the cap`,
+    apart.inputsReduced && `${apart.inputsReduced} written by the model`,
   ]
     .filter(Boolean)
     .join(', ');

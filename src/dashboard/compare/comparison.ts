@@ -40,8 +40,10 @@ export interface Finding {
   byPaths: boolean;
   /** It was kept, but not all that it holds. */
   partly: boolean;
-  /** The path that `alwaysKeep` must name to keep it, if the rule's paths cut it. */
+  /** The path that `alwaysKeep` must name to keep it, whole, if the rule's paths cut any of it. */
   keep?: string | undefined;
+  /** The command that does that. */
+  remedy?: { text: string; code?: string | undefined } | undefined;
   count: number;
   /** The first of them. */
   hits: Hit[];

@@ -9,6 +9,7 @@ import { type Comparison, excerptOf, type Fate, FindingList, type Findings, type
 import { fieldOf, pathThatKeeps } from './keep.ts';
 import { decoded, TOP, Tree } from './tree.ts';
 import { NO_TWIN, twinsOf } from './twins.ts';
+import { endsAsWanted, parseWanted, type Step } from './wanted-path.ts';
 
 const CLOSERS: Record<string, string> = { '{': '}', '[': ']' };
 
@@ -96,12 +97,8 @@ export class JsonComparison implements Comparison {
   find(needle: string): Findings {
     const original = this.#original;
     const list = new FindingList();
-    // A needle may also be the end of a path, as a rule or as jq writes it, whose last key has only been begun.
-    const wanted = needle
-      .replace(/\[\d*\]/g, '')
-      .replace(/^\$?\.+/, '')
-      .split('.');
-    const lastKey = wanted.pop();
+    const wanted = parseWanted(needle);
+    const last = wanted.steps.at(-1);
     /** Values that have the same keys above them have the same number. */
     const fields = new Int32Array(original.length);
     const numbers = new Map<string, number>();
@@ -113,7 +110,8 @@ export class JsonComparison implements Comparison {
       fields[value] = name === undefined ? above : (numbers.get(place) as number);
 
       const key = name?.toLowerCase();
-      const named = key?.includes(needle) || (lastKey && key?.startsWith(lastKey) && this.#liesBelow(value, wanted));
+      const mayEnd = typeof last === 'string' ? key?.startsWith(last) : this.#indexes[value] === last;
+      const named = key?.includes(needle) || (mayEnd && endsAsWanted(this.#stepsTo(value), wanted));
       if (!named && (original.bracket(value) || !this.#holds(original, value, needle))) continue;
       const fate = this.#fateOf(value, named ? undefined : needle);
       const [byPaths, partly] = [this.#byPaths[value] === 1, this.#partly[value] === 1];
@@ -121,7 +119,8 @@ export class JsonComparison implements Comparison {
         `${fields[value]} ${fate} ${byPaths} ${partly}`,
         () => {
           const keys = this.#keysOf(value);
-          const keep = byPaths ? pathThatKeeps(this.#spec, keys) : undefined;
+          const keep =
+            byPaths || this.#lostToPaths(value) ? pathThatKeeps(this.#spec, keys, original.text(value)) : undefined;
           return { field: fieldOf(keys), fate, byPaths, partly, keep };
         },
         () => ({
@@ -133,6 +132,11 @@ export class JsonComparison implements Comparison {
       );
     }
     return list.result;
+  }
+
+  /** Whether the rule's paths cut anything inside a value. */
+  #lostToPaths(value: number): boolean {
+    return this.#byPaths.subarray(value, this.#original.next(value)).includes(1);
   }
 
   #holds(tree: Tree, scalar: number, needle: string): boolean {
@@ -174,10 +178,10 @@ export class JsonComparison implements Comparison {
     return trail.reverse();
   }
 
-  /** Whether these keys, in lower case, are the nearest above a value. */
-  #liesBelow(value: number, keys: string[]): boolean {
-    const above = this.#keysOf(this.#original.parent(value));
-    return keys.every((key, index) => above.at(index - keys.length)?.toLowerCase() === key);
+  #stepsTo(value: number): Step[] {
+    return this.#trail(value)
+      .slice(1)
+      .map((each) => this.#original.name(each)?.toLowerCase() ?? (this.#indexes[each] as number));
   }
 
   #keysOf(value: number): string[] {

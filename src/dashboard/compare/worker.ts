@@ -1,6 +1,6 @@
 // What the dashboard's worker runs.
 import { stripVTControlCharacters } from 'node:util';
-import { jsonIn } from '../../engine/document.ts';
+import { jsonOfOriginal } from '../../engine/document.ts';
 import { isJson } from '../../prune/validate.ts';
 import { bufferOf } from '../../workers/job.ts';
 import { serveJobs } from '../../workers/serve.ts';
@@ -19,14 +19,16 @@ export interface Pair {
 
 export interface Page extends Pick<Comparison, 'format' | 'pages'> {
   lines: Line[];
+  /** The original is not JSON, but is shown as the JSON that it was read as. */
+  recast: boolean;
 }
 
 function compare(pair: Pair): Comparison {
   const original = bufferOf(pair.original);
   const cut = { ...pair.cut, received: bufferOf(pair.cut.received) };
-  // An original is stored as it came, with any colours that a terminal gave it.
-  const json = isJson(original) ? original : Buffer.from(jsonIn(original.toString()) ?? '');
-  if (!cut.byLine && isJson(json) && isJson(cut.received)) return new JsonComparison(json, cut);
+  // An original is stored as it came: with any colours that a terminal gave it, or as a Python literal or YAML.
+  const json = !cut.byLine && isJson(cut.received) && jsonOfOriginal(original);
+  if (json) return new JsonComparison(json, cut);
   const [before = '', after = ''] = [original, cut.received].map((bytes) => stripVTControlCharacters(bytes.toString()));
   return new TextComparison(before, after, pair.type.startsWith('text/html'));
 }
@@ -45,7 +47,9 @@ function comparisonOf(pair: Pair): Comparison {
 const jobs = {
   page(pair: Pair, number: number): Page {
     const comparison = comparisonOf(pair);
-    return { format: comparison.format, pages: comparison.pages, lines: comparison.page(number) };
+    const recast =
+      comparison.format === 'json' && pair.type.startsWith('text/plain') && !isJson(bufferOf(pair.original));
+    return { format: comparison.format, pages: comparison.pages, lines: comparison.page(number), recast };
   },
   find: (pair: Pair, text: string): Findings => comparisonOf(pair).find(text.toLowerCase()),
 };

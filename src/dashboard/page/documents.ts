@@ -59,6 +59,8 @@ const textBox = (id: string, label: string, ...content: Child[]): HTMLElement =>
 export interface Words {
   /** The heading over what the reader received. */
   received: string;
+  /** Whether that is all that it received. */
+  exactness: string;
   /** What a line through the text means. */
   legend: string;
 }
@@ -87,7 +89,7 @@ export class Documents {
         route,
         'original',
         'The original',
-        extension,
+        first.recast ? 'txt' : extension,
         html('p', { class: 'legend' }, words.legend, folded, changed),
         this.#pager,
         this.#original,
@@ -97,7 +99,7 @@ export class Documents {
         'received',
         words.received,
         extension,
-        html('p', { class: 'legend' }, 'Byte for byte'),
+        html('p', { class: 'legend' }, words.exactness),
         textBox('received', words.received, ...pieces(received)),
         aside && html('p', { class: 'legend aside' }, 'And beside it: ', html('code', {}, aside)),
       ),

@@ -7,17 +7,12 @@ import { counted, number } from './format.ts';
 export interface Subject extends CutFacts {
   route: string;
   rule: string;
-  rulesFolder: string | undefined;
   signal: AbortSignal;
   reveal(page: number, line: number): void;
 }
 
 const TYPING_MS = 250;
 const HITS_AT_FIRST = 3;
-
-/** JSON's strings are YAML's too. Only ASCII is left unescaped, so that no key can look like another. */
-const yamlText = (text: string): string =>
-  JSON.stringify(text).replace(/[^ -~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 function causeOf({ fate, byPaths, partly, field }: Finding, { rule, budgeted, limited }: Subject): string {
   if (fate === 'kept') return partly ? `by ${rule}, less some of what it holds` : `by ${rule}`;
@@ -29,14 +24,8 @@ function causeOf({ fate, byPaths, partly, field }: Finding, { rule, budgeted, li
     .join(', or ');
 }
 
-function remedyOf({ fate, byPaths, keep }: Finding, { rule, rulesFolder, budgeted, limited }: Subject): Child[] {
-  const [pack, id] = rule.split('/');
-  if (keep && id) {
-    return [
-      html('p', {}, `To keep it, save this as a new .yaml file in ${rulesFolder ?? 'a folder that --rules names'}`),
-      codeBlock('the YAML', `version: 1\nname: ${yamlText(pack as string)}\nalwaysKeep:\n  - ${yamlText(keep)}\n`),
-    ];
-  }
+function remedyOf({ fate, byPaths, remedy }: Finding, { rule, budgeted, limited }: Subject): Child[] {
+  if (remedy) return [html('p', {}, remedy.text), remedy.code && codeBlock('the command', remedy.code)];
   if (fate === 'kept' || fate === 'folded') return [];
   const steps = byPaths
     ? ['add it to the fields that the request or the call names']

@@ -7,12 +7,14 @@ export const compact = (value: number): string =>
 
 export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-/** An estimate in the millions is not given to the last digit. */
-export const tokens = (value: number, estimated: boolean): string =>
-  estimated ? `≈${Math.abs(value) < 1e6 ? number(value) : compact(value)}` : number(value);
+export const tokens = (value: number, estimated: boolean): string => `${estimated ? '≈' : ''}${number(value)}`;
 
-export const percent = (part: number, whole: number): string =>
-  whole > 0 ? `${number(Math.round((100 * part) / whole) || 0)}%` : '–';
+/** A part that is less than the whole is never rounded up to it. */
+export function percent(part: number, whole: number): string {
+  const most = Math.abs(part) < whole ? 99 : Infinity;
+  const share = Math.sign(part) * Math.min(most, Math.round((100 * Math.abs(part)) / whole));
+  return whole > 0 ? `${number(share || 0)}%` : '–';
+}
 
 export function bytes(value: number): string {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(1, Math.abs(value))) / 10));

@@ -20,6 +20,7 @@ const saved = new SavingsCard(false);
 const wouldHaveSaved = new SavingsCard(true);
 const ranges = [...document.querySelectorAll<HTMLInputElement>('#range input')];
 const chosenRange = (): string | undefined => ranges.find(({ checked }) => checked)?.value;
+const filter = byId<HTMLInputElement>('filter');
 let listed = 200;
 let wasSignedIn = false;
 
@@ -36,11 +37,14 @@ function showFailure(error: unknown): void {
   byId('sign-in').hidden = !signedOut;
 }
 
-function showTraffic({ proxy, requests, more }: Traffic): void {
+function showTraffic({ proxy, requests, more, samples }: Traffic): void {
   if (!proxy) showStatus('live', 'Live: what run, hooks and sidecars record');
   else if (proxy.dryRun) showStatus('dry', 'Dry run: no response is changed');
   else showStatus('live', `Live, level ${proxy.level}`);
-  list.show(requests, proxy ? 'None since the start of this proxy.' : 'None has been recorded.');
+  const none = proxy ? 'None since the start of this proxy.' : 'None has been recorded.';
+  list.show(requests, filter.value.trim() ? 'No request matches.' : none);
+  const note = `The list has ${counted(samples, 'pruned sample')} from prunewire demo. Samples are in no total, and nor is fetching one back.`;
+  update(byId('samples'), samples > 0 && note);
   byId('older').hidden = !more;
 }
 
@@ -58,18 +62,16 @@ function showSavings(overview: Overview, started: boolean, dryRun: boolean): voi
 
 async function refresh(): Promise<void> {
   const range = chosenRange();
-  const traffic = await read<Traffic>(`requests?count=${listed}`);
+  const words = filter.value;
+  const traffic = await read<Traffic>(`requests?${new URLSearchParams({ count: String(listed), filter: words })}`);
   wasSignedIn = true;
+  if (words !== filter.value) return;
   showTraffic(traffic);
   const overview = await read<Overview>(`savings/${range}`);
   if (range !== chosenRange()) return;
-  // A request that was refused on arrival is not yet traffic.
-  const started =
-    traffic.requests.some(({ way }) => way !== 'own') ||
-    overview.earlier > 0 ||
-    [overview.saved, overview.wouldHaveSaved].some(hasAny);
+  const started = traffic.real > 0 || overview.earlier > 0 || [overview.saved, overview.wouldHaveSaved].some(hasAny);
   showSavings(overview, started, traffic.proxy?.dryRun ?? false);
-  await showWelcome(!started);
+  await showWelcome(!started && traffic.samples === 0);
 }
 
 const refreshNow = (): void => void refresh().catch(showFailure);
@@ -81,6 +83,7 @@ byId('range').addEventListener('change', () => {
   setRange(chosenRange() as string);
   refreshNow();
 });
+filter.addEventListener('input', refreshNow);
 byId('older').addEventListener('click', () => {
   listed *= 2;
   refreshNow();

@@ -2,25 +2,16 @@ import type { Listed } from '../traffic.ts';
 import { html } from './dom.ts';
 import { bytes, percent } from './format.ts';
 
-const NAMES: Record<Listed['outcome'], string> = {
-  pruned: 'pruned',
-  skipped: 'skipped',
-  tunnelled: 'tunnelled',
-  original: 'fetched back',
-  answered: 'answered',
-  failed: 'failed',
-  open: 'in progress',
-};
-
 export const isDryRun = ({ reason }: Listed): boolean => reason === 'dry-run';
 
-export function badgeOf(request: Listed): HTMLElement {
-  const dryRun = isDryRun(request);
-  return html(
-    'span',
-    { class: `badge ${dryRun ? 'dry' : request.outcome}` },
-    dryRun ? 'dry run' : NAMES[request.outcome],
-  );
+export const badgeOf = (request: Listed): HTMLElement =>
+  html('span', { class: `badge ${isDryRun(request) ? 'dry' : request.outcome}` }, request.badge);
+
+/** Why a cut is in no saving. */
+export function whyUncounted({ sample, apart }: Listed): string | undefined {
+  if (sample) return 'a sample';
+  if (apart === 'written') return 'the model wrote it';
+  return apart && `past the agent's cap, in place of a preview`;
 }
 
 /** Where a request went, and what it asked for there. One that was refused on arrival has neither host nor path. */
@@ -37,8 +28,8 @@ export function causeOf(request: Listed): string {
   return `${opening}${rule}${ruleLevel ? ` at ${ruleLevel}` : ''}`;
 }
 
-export function sizeOf({ from, to }: Listed): string {
-  if (from && to) return `${bytes(from)} → ${bytes(to)}, ${percent(to - from, from)}`;
-  const size = from ?? to;
+export function sizeOf({ from, to, decoded, apart }: Listed): string {
+  if (from && to) return `${bytes(from)} → ${bytes(to)}${apart ? '' : `, ${percent(to - from, from)}`}`;
+  const size = decoded ?? from ?? to;
   return size === undefined ? '' : bytes(size);
 }

@@ -1,7 +1,7 @@
 import type { Listed } from '../traffic.ts';
 import { byId, html, update } from './dom.ts';
 import { when } from './format.ts';
-import { badgeOf, causeOf, sizeOf, titleOf } from './outcome.ts';
+import { badgeOf, causeOf, sizeOf, titleOf, whyUncounted } from './outcome.ts';
 
 const STEPS: Record<string, number> = {
   ArrowDown: 1,
@@ -20,7 +20,9 @@ const NAMED_WAYS = ['hook', 'wrap', 'tools'];
 function fill(button: HTMLElement, request: Listed): void {
   const { status, way, time } = request;
   const [place, thing] = titleOf(request);
-  const cause = [NAMED_WAYS.includes(way) ? way : status, causeOf(request)].filter(Boolean).join(' · ');
+  const cause = [NAMED_WAYS.includes(way) ? way : status, causeOf(request), whyUncounted(request)]
+    .filter(Boolean)
+    .join(' · ');
   update(
     button,
     badgeOf(request),
@@ -34,11 +36,9 @@ function fill(button: HTMLElement, request: Listed): void {
 /** The latest requests. Rows come and go one by one, so the focus and the scrolled place stay where they are. */
 export class RequestList {
   readonly #list = byId('requests');
-  readonly #filter = byId<HTMLInputElement>('filter');
   readonly #open: (id: string) => void;
   #rows = new Map<string, { row: HTMLElement; request: Listed }>();
   #aimedAt = -Infinity;
-  #none = '';
 
   constructor(open: (id: string) => void) {
     this.#open = open;
@@ -48,7 +48,10 @@ export class RequestList {
     });
     list.addEventListener('keydown', (event) => this.#move(event));
     list.addEventListener('focusin', ({ target }) => this.#makeTabStop(target));
-    this.#filter.addEventListener('input', () => this.#applyFilter());
+    // The rows that a new filter brings are wanted at once, wherever the pointer is.
+    byId('filter').addEventListener('input', () => {
+      this.#aimedAt = -Infinity;
+    });
   }
 
   /** `none` is what to say if there is no request. */
@@ -71,30 +74,20 @@ export class RequestList {
       if (row === next) next = row.nextElementSibling;
       else list.insertBefore(row, next);
     }
-    this.#none = none;
-    this.#applyFilter();
+    const buttons = this.#buttons;
+    this.#makeTabStop(buttons.find((button) => button === document.activeElement) ?? buttons[0]);
+    update(byId('no-requests'), buttons.length === 0 && none);
     if (anchor?.isConnected) list.scrollTop += anchor.offsetTop - anchorTop;
   }
 
   get #buttons(): HTMLButtonElement[] {
-    return [...this.#list.querySelectorAll<HTMLButtonElement>('li:not([hidden]) button')];
+    return [...this.#list.querySelectorAll<HTMLButtonElement>('button')];
   }
 
   #rowFor(id: string): HTMLElement {
     const button = html('button', { type: 'button', tabindex: -1, 'aria-haspopup': 'dialog' });
     button.addEventListener('click', () => this.#open(id));
     return html('li', {}, button);
-  }
-
-  #applyFilter(): void {
-    const words = this.#filter.value.toLowerCase().split(/\s+/);
-    for (const { row, request } of this.#rows.values()) {
-      const text = `${row.textContent} ${request.reason ?? ''} ${request.userAgent ?? ''}`.toLowerCase();
-      row.hidden = !words.every((word) => text.includes(word));
-    }
-    const buttons = this.#buttons;
-    this.#makeTabStop(buttons.find((button) => button === document.activeElement) ?? buttons[0]);
-    update(byId('no-requests'), buttons.length === 0 && (this.#rows.size > 0 ? 'No request matches.' : this.#none));
   }
 
   /** The list is one stop for Tab, however long it is. */

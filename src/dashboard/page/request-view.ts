@@ -1,6 +1,6 @@
 import type { Page } from '../compare/worker.ts';
 import type { CutFacts } from '../inspect.ts';
-import type { Remedy } from '../remedies.ts';
+import type { Remedy } from '../remedy/steps.ts';
 import type { Detail, Listed } from '../traffic.ts';
 import { answerTo, messageOf, read, readText } from './api.ts';
 import { Documents } from './documents.ts';
@@ -8,7 +8,7 @@ import { byId, type Child, codeBlock, html, notice, update } from './dom.ts';
 import { downloadLink } from './download.ts';
 import { finderOf } from './finder.ts';
 import { number, when } from './format.ts';
-import { badgeOf, isDryRun, sizeOf, titleOf } from './outcome.ts';
+import { badgeOf, isDryRun, sizeOf, titleOf, whyUncounted } from './outcome.ts';
 import { leaveRequest, placeOf } from './place.ts';
 
 const WAYS: Record<Listed['way'], string> = {
@@ -30,6 +30,7 @@ function factsOf(request: Listed): HTMLElement {
     ['Rule', rule && [rule, ruleLevel].filter(Boolean).join(' at ')],
     ['Reason', reason],
     [isDryRun(request) ? 'Size, had it been pruned' : 'Size', sizeOf(request)],
+    ['In no saving', whyUncounted(request)],
     ['Status', status > 0 && String(status)],
     ['User-Agent', userAgent ?? (client && 'none was sent')],
     ['Taken for', client === 'unknown' ? 'a program' : client],
@@ -40,7 +41,8 @@ function factsOf(request: Listed): HTMLElement {
   return html('dl', {}, ...given);
 }
 
-function explanationOf({ outcome, method, why, reason, rule }: Listed): string {
+function explanationOf(request: Listed): string {
+  const { outcome, method, why, reason, rule } = request;
   const tunnel = 'A tunnel may carry many requests, and none of them can be seen';
   if (outcome === 'open')
     return `Still open${why ? `: ${why}` : ''}. ${method === 'CONNECT' ? tunnel : 'The response has not ended'}.`;
@@ -49,7 +51,9 @@ function explanationOf({ outcome, method, why, reason, rule }: Listed): string {
   if (outcome === 'tunnelled') return `Tunnelled without being opened: ${why ?? reason}. ${tunnel}.`;
   if (outcome === 'skipped')
     return `Passed through unchanged: ${why ?? reason}. No copy is kept of what is not pruned.`;
-  return `A reader fetched back ${why ?? 'an original, or a part of it'}. Its tokens are taken off the savings${rule ? ` of ${rule}` : ''}.`;
+  if (outcome === 'pruned') return 'It was pruned. Its documents are not shown, since they hold a credential.';
+  const cost = whyUncounted(request) ? 'in no saving' : `taken off the savings${rule ? ` of ${rule}` : ''}`;
+  return `A reader fetched back ${why ?? 'an original, or a part of it'}. Its tokens are ${cost}.`;
 }
 
 const remedyOf = (remedy: Remedy): HTMLElement =>
@@ -57,26 +61,31 @@ const remedyOf = (remedy: Remedy): HTMLElement =>
     'section',
     { class: 'remedy' },
     html('h3', {}, 'What to do'),
-    ...remedy.flatMap(({ text, code }) => [html('p', {}, text), code && codeBlock('these lines', code)]),
+    ...remedy.flatMap(({ text, code, or }) => [
+      or && html('p', { class: 'or' }, 'Or'),
+      html('p', {}, text),
+      code && codeBlock('these lines', code),
+    ]),
   );
 
 /** The two documents and the search, or why they cannot be shown. */
-async function cutsOf({ request, rulesFolder }: Detail, signal: AbortSignal): Promise<Child[]> {
+async function cutsOf({ request }: Detail, signal: AbortSignal): Promise<Child[]> {
   const route = `requests/${request.id}`;
   const rule = request.rule as string;
   const [page, received] = await Promise.all([
     read<Page & CutFacts>(`${route}/lines`, signal),
     readText(`${route}/received`, signal),
   ]);
-  const { aside, budgeted, limited } = page;
+  const { aside, budgeted, limited, withheld, recast } = page;
   const dryRun = isDryRun(request);
   const words = {
     received: dryRun ? 'What the reader would have received' : 'What the reader received',
-    legend: `Struck through: ${dryRun ? 'would be ' : ''}cut by ${rule}${budgeted ? ', or to fit a budget' : ''}`,
+    exactness: withheld ? 'The document alone, since the lines around it hold a credential' : 'Byte for byte',
+    legend: `${recast ? 'Shown as the JSON that it was read as. ' : ''}Struck through: ${dryRun ? 'would be ' : ''}cut by ${rule}${budgeted ? ', or to fit a budget' : ''}`,
   };
   const documents = new Documents(route, signal, words, page, received, aside);
   const reveal = (number: number, line: number): void => void documents.reveal(number, line);
-  return [finderOf({ budgeted, limited, route, rule, rulesFolder, signal, reveal }), documents.element];
+  return [finderOf({ budgeted, limited, route, rule, signal, reveal }), documents.element];
 }
 
 /** Where the two cannot be compared, either may still be there. */

@@ -6,12 +6,15 @@ import { bytes, counted, number, percent, tokens } from './format.ts';
 
 export const hasAny = ({ total }: Figures): boolean => total.responses + total.originalsFetched > 0;
 
+const countedApart = ({ previewsCompleted, previewsFitted, inputsReduced }: Summary): number =>
+  previewsCompleted + previewsFitted + inputsReduced;
+
 const fact = (name: string, value: string): HTMLElement => html('div', {}, html('dt', {}, name), html('dd', {}, value));
 
 /** What the headline does and does not say. */
 function notesOn(total: Summary): (string | false)[] {
   const { tokensSaved, tokensBefore, tokensFetched, tokensCompleted, responses, previewsCompleted, estimated } = total;
-  const fetched = total.originalsFetched > 0 && `${tokens(tokensFetched, estimated)} fetched back`;
+  const fetched = tokensFetched > 0 && `${tokens(tokensFetched, estimated)} fetched back`;
   const gained = tokensSaved >= 0;
   const share = `${percent(tokensSaved, tokensBefore)} of ${tokens(tokensBefore, estimated)}`;
   return [
@@ -20,7 +23,10 @@ function notesOn(total: Summary): (string | false)[] {
     !gained && `The reader got more than it would have without Prunewire${fetched ? `, with ${fetched}` : ''}.`,
     gained && total.upperBound && 'An upper bound: on the wire, a pipe or a cap may follow.',
     previewsCompleted > 0 &&
-      `${counted(previewsCompleted, 'output')} of ${tokens(tokensCompleted, estimated)} tokens arrived complete instead of as a preview, which is not counted as a saving.`,
+      `${counted(previewsCompleted, 'output')} of ${tokens(tokensCompleted, estimated)} tokens arrived complete instead of as a preview.`,
+    total.previewsFitted > 0 && `${counted(total.previewsFitted, 'output')} arrived fitted to the agent's cap.`,
+    total.inputsReduced > 0 && `${counted(total.inputsReduced, 'text')} came from the model itself.`,
+    countedApart(total) > 0 && 'That is counted as neither a saving nor a loss.',
   ];
 }
 

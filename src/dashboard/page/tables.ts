@@ -1,7 +1,7 @@
-import type { Figures, Named, Overview, Top } from '../overview.ts';
+import type { Breakdown, Figures, Named, Overview, Top } from '../overview.ts';
 import type { HostTraffic } from '../record/unruled.ts';
 import { type Child, html, table } from './dom.ts';
-import { bytes, number, percent, tokens } from './format.ts';
+import { bytes, counted, number, percent, tokens } from './format.ts';
 import { hasAny } from './savings.ts';
 
 const card = (title: string, ...content: Child[]): HTMLElement =>
@@ -10,45 +10,55 @@ const card = (title: string, ...content: Child[]): HTMLElement =>
 const note = (...content: Child[]): HTMLElement => html('p', { class: 'quiet' }, ...content);
 
 const estimateNote = (rows: Named[]): Child =>
-  rows.some(({ estimated }) => estimated) && note('≈ is an estimate, worked out from bytes.');
+  rows.some(({ estimated }) => estimated) && note('≈ is an estimate, worked out from a sample or from bytes.');
 
 const headingOf = (noun: string, { rows, count }: Top<unknown>): string =>
   count > rows.length ? `${noun}, top ${rows.length} of ${number(count)}` : noun;
 
-const savingsTable = (noun: string, top: Top<Named>): HTMLElement =>
+/** The rows of a table, which add up to its total. */
+const allOf = ({ rows, count, others }: Breakdown): Named[] =>
+  others ? [...rows, { ...others, name: counted(count - rows.length, 'other'), ways: [] }] : rows;
+
+function cutOf(summary: Named): string {
+  const { tokensSaved, tokensBefore, previewsCompleted, previewsFitted, inputsReduced } = summary;
+  const notes = [
+    tokensSaved < 0 ? 'a loss' : tokensBefore > 0 && percent(tokensSaved, tokensBefore),
+    previewsCompleted > 0 && `${number(previewsCompleted)} made complete`,
+    previewsFitted > 0 && `${number(previewsFitted)} fitted to the cap`,
+    inputsReduced > 0 && `${number(inputsReduced)} written by the model`,
+  ];
+  return notes.filter(Boolean).join(', ') || '–';
+}
+
+const savingsTable = (noun: string, breakdown: Breakdown): HTMLElement =>
   table(
-    [headingOf(noun, top), 'Responses', 'Tokens', 'Cut'],
-    top.rows.map(({ name, ways, responses, tokensSaved, tokensBefore, estimated }) => [
-      ways.join() === 'proxy' ? name : `${name} (${ways.join(', ')})`,
-      number(responses),
-      `${tokens(Math.abs(tokensSaved), estimated)}${tokensSaved < 0 ? ' lost' : ''}`,
-      tokensSaved < 0 ? 'a loss' : percent(tokensSaved, tokensBefore),
+    [headingOf(noun, breakdown), 'Responses', 'Tokens', 'Cut'],
+    allOf(breakdown).map((each) => [
+      ['', 'proxy'].includes(each.ways.join()) ? each.name : `${each.name} (${each.ways.join(', ')})`,
+      number(each.responses),
+      tokens(each.tokensSaved, each.estimated),
+      cutOf(each),
     ]),
   );
 
 function breakdown(title: string, figures: Figures): Child {
   if (!hasAny(figures)) return false;
   const { hosts, rules } = figures;
-  return card(
-    title,
-    savingsTable('Host', hosts),
-    savingsTable('Rule', rules),
-    estimateNote([...hosts.rows, ...rules.rows]),
-  );
+  return card(title, savingsTable('Host', hosts), savingsTable('Rule', rules), estimateNote(allOf(hosts)));
 }
 
-function fetchedBack(rules: Top<Named>): HTMLElement {
+function fetchedBack(rules: Breakdown): HTMLElement {
   const title = 'Fetched back most';
   if (rules.count === 0) return card(title, note('None. Rules that cut too much will show here.'));
   return card(
     title,
     table(
       [headingOf('Rule', rules), 'Responses', 'Fetches', 'Tokens'],
-      rules.rows.map(({ name, originalsFetched, responses, tokensFetched, estimated }) => [
+      allOf(rules).map(({ name, originalsFetched, responses, tokensFetched, tokensFetchedApart, estimated }) => [
         name,
         number(responses),
         number(originalsFetched),
-        tokens(tokensFetched, estimated),
+        tokens(tokensFetched + tokensFetchedApart, estimated),
       ]),
     ),
     note('A rule whose originals are often fetched back cuts too much.'),
@@ -63,13 +73,14 @@ const hostTable = (noun: string, unit: string, hosts: Top<HostTraffic>): Child =
     hosts.rows.map(({ host, count, bytes: size }) => [host, number(count), bytes(size)]),
   );
 
-function unruled({ json, tunnels }: Overview['unruled']): HTMLElement {
+function unruled({ json, tools, tunnels }: Overview['unruled']): HTMLElement {
   return card(
     'Hosts with no pack',
     hostTable('Host that sent JSON', 'Responses', json),
-    json.count > 0
-      ? note('Their JSON was not cut. ', html('code', {}, 'prunewire rules learn'), ' drafts a pack from samples.')
-      : note('None has sent JSON that was left whole.'),
+    hostTable('MCP tool with no rule', 'Results', tools),
+    json.count + tools.count > 0
+      ? note('No rule cut their JSON. ', html('code', {}, 'prunewire rules learn'), ' drafts one.')
+      : note('None has sent JSON.'),
     hostTable('Host not opened', 'Tunnels', tunnels),
     tunnels.count > 0 && note('A tunnel may carry many requests. A pack helps only if they are to a JSON API.'),
   );

@@ -6,6 +6,10 @@ export interface Cut {
   received: Buffer;
   /** The marker, where it was delivered beside the document. */
   aside?: string | undefined;
+  /** All that the reader got, where the document was only a part of it. */
+  result?: string | undefined;
+  /** There was such a result, but it holds a credential, and so is not on disk. */
+  withheld?: boolean | undefined;
   /** The paths of the rule that acted. */
   spec: PlanSpec;
   renamed: [from: string, to: string][];
@@ -15,12 +19,13 @@ export interface Cut {
   byLine: boolean;
 }
 
-export function cutOf({ choice, outcome }: Replay): Cut {
+export function cutOf({ choice, outcome, result }: Replay): Cut {
   const { body, aside, rule, losses } = outcome;
   const attempts = [...choice.attempts, ...(choice.budgetAttempts ?? [])];
   return {
     received: body,
     aside,
+    result,
     spec: attempts.find((attempt) => attempt.rule === rule)?.spec ?? {},
     renamed: [...(losses.renamed ?? [])],
     budgeted: choice.budgetAttempts !== undefined,

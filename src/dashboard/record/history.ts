@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import type { Choice } from '../../engine/choose.ts';
-import type { Replay } from '../../engine/draft.ts';
-import { pathnameOf } from '../../http/target.ts';
+import type { Pass, Replay } from '../../engine/draft.ts';
 import type { Entry } from '../../report/entry.ts';
 import type { WayIn } from '../../report/listener.ts';
-import { shownCommand } from '../../report/redact.ts';
-import type { RequestHistory, Sighting } from '../../report/reporter.ts';
+import type { RequestHistory, Sighting, Trace } from '../../report/reporter.ts';
 import type { Account } from '../../report/savings.ts';
 import { type Cut, cutOf } from './cut.ts';
+import { HostsFile } from './hosts-file.ts';
 import { Journal, type JournalOptions, type Stored } from './journal.ts';
 import { JournalReader } from './journal-reader.ts';
-import { isJson, type Row, rowOf } from './row.ts';
-import { UnruledHosts } from './unruled.ts';
+import { describeCut, describePass } from './results.ts';
+import { type Row, rowOf } from './row.ts';
+import { tallyOf, UnruledHosts } from './unruled.ts';
 
 /** A cut that this process made. Without `cut`, the original must be pruned again by `choice` to show it. */
 export interface Remembered {
@@ -32,35 +32,54 @@ export interface HistoryOptions {
   readFrom?: string | undefined;
   /** Given if this process's requests are to be written there. */
   writeTo?: JournalOptions | undefined;
+  /** The journal's folder, if only the hosts with no pack are to be written there. */
+  hostsTo?: string | undefined;
+  /** Its requests are samples. */
+  samples?: boolean | undefined;
 }
 
-const RECENT = 200;
-/** A tool's result is small, and cannot always be made again from its original, so it is held if no larger than this. */
-const HELD_BYTES = 1 << 20;
+interface Ended {
+  number: number;
+  time: number;
+  entry: Entry;
+  seen: Sighting;
+  remembered: Remembered | undefined;
+  row?: Row;
+}
+
+const RECENT = 2000;
+const MAX_OPEN = 200;
+/** A tool's result is small, and cannot always be made again from its original, so the latest are held up to this size. */
+const HELD = { count: 200, bytes: 1 << 20 };
 
 const WAYS_IN: Partial<Record<Entry['way'], WayIn>> = { hook: 'hook', wrap: 'wrap', tools: 'tools' };
 
 /** The requests of this process and, through the journal, of others. Rows are made only when someone asks for them. */
-export class History implements RequestHistory<Replay> {
+export class History implements RequestHistory<Replay, Pass> {
   readonly reader: JournalReader | undefined;
   readonly #journal: Journal | undefined;
+  readonly #hostsFile: HostsFile | undefined;
+  readonly #samples: boolean | undefined;
   readonly #process = randomBytes(6).toString('hex');
   readonly #open = new Map<Sighting, { number: number; time: number; describe: (() => Entry) | undefined }>();
-  readonly #recent: { number: number; time: number; entry: Entry; seen: Sighting; remembered?: Remembered }[] = [];
+  readonly #recent: Ended[] = [];
   readonly #unruled = new UnruledHosts();
   #begun = 0;
   #ended = 0;
 
-  constructor({ readFrom, writeTo }: HistoryOptions = {}) {
+  constructor({ readFrom, writeTo, hostsTo, samples }: HistoryOptions = {}) {
     this.reader = readFrom ? new JournalReader(readFrom) : undefined;
     this.#journal = writeTo && new Journal(writeTo, this.#process, () => this.#openRows());
+    this.#hostsFile = hostsTo ? new HostsFile(hostsTo, this.#process, () => this.#unruled.tallies) : undefined;
+    this.#samples = samples;
   }
 
   begin(seen: Sighting, describe: () => Entry): void {
     this.#open.set(seen, { number: this.#begun++, time: Date.now(), describe });
   }
 
-  add(entry: Entry, seen: Sighting, replay?: Replay): void {
+  add(given: Entry, seen: Sighting, replay?: Replay): void {
+    const entry = this.#samples ? { ...given, sample: true } : given;
     const open = this.#open.get(seen);
     const number = open?.number ?? this.#begun++;
     this.#open.delete(seen);
@@ -68,42 +87,44 @@ export class History implements RequestHistory<Replay> {
     if (open) open.describe = undefined;
     const time = Date.now();
     const remembered = replay && this.#remember(replay);
+    const older = this.#recent[(this.#ended - HELD.count) % RECENT]?.remembered;
+    if (older) older.cut = undefined;
     this.#recent[this.#ended++ % RECENT] = { number, time, entry, seen, remembered };
-    this.#unruled.add(entry, isJson(seen));
+    const tally = tallyOf(entry, seen, seen.target?.scheme);
+    this.#unruled.add(tally);
+    if (tally) this.#hostsFile?.changed();
     this.#journal?.add(
       rowOf(this.#idOf(number), time, entry, seen),
       replay && { handle: replay.outcome.handle as string, cut: cutOf(replay) },
     );
   }
 
-  addCut({ way, dryRun }: Account & { way: WayIn }, from: number, replay: Replay): void {
-    const { target, method = 'GET', tool, client, command = client } = replay.choice.source;
-    const { rule, level, body, aside = '' } = replay.outcome;
-    const source = target
-      ? { method, host: target.authority, path: pathnameOf(target.path) }
-      : { method: '', host: '', tool: tool ?? (command ? shownCommand(command) : 'a document') };
-    const result = { rule, ruleLevel: level, from, to: body.length + Buffer.byteLength(aside) };
-    const fate = dryRun ? ({ outcome: 'skipped', reason: 'dry-run' } as const) : ({ outcome: 'pruned' } as const);
-    this.add({ way, ...source, status: 0, ...fate, ...result, ms: 0 }, { target }, replay);
+  addCut(account: Account & { way: WayIn }, from: number, replay: Replay): void {
+    this.add(...describeCut(account, from, replay), replay);
   }
 
-  accountOf(handle: string): Account | undefined {
+  addPass(way: WayIn, pass: Pass): void {
+    this.add(...describePass(way, pass));
+  }
+
+  accountOf(handle: string): Trace | undefined {
     const row = this.reader?.rows.findLast(({ stored }) => stored?.handle === handle);
     if (!row?.rule) return undefined;
-    return { way: WAYS_IN[row.way] ?? 'proxy', host: row.host, rule: row.rule, dryRun: row.reason === 'dry-run' };
+    const { way, host, rule, reason, apart, sample } = row;
+    return { way: WAYS_IN[way] ?? 'proxy', host, rule, dryRun: reason === 'dry-run', apart, sample };
   }
 
   async close(): Promise<void> {
     this.#open.clear();
-    await this.#journal?.close();
+    await Promise.all([this.#journal?.close(), this.#hostsFile?.close()]);
   }
 
   /** Newest first. */
   get all(): Found[] {
-    const own = this.#recent.map(({ number, time, entry, seen, remembered }) => ({
-      row: rowOf(this.#idOf(number), time, entry, seen),
-      remembered,
-    }));
+    const own = this.#recent.map((ended) => {
+      ended.row ??= rowOf(this.#idOf(ended.number), ended.time, ended.entry, ended.seen);
+      return { row: ended.row, remembered: ended.remembered };
+    });
     const saved = (this.reader?.rows ?? []).map(({ expires, stored, ...row }) => ({ row, stored }));
     const byId = new Map<string, Found>();
     // A request may be found both open and ended, and both on disk and in memory.
@@ -116,8 +137,10 @@ export class History implements RequestHistory<Replay> {
 
   /** Those of this process since it started, and those of others for as long as the journal has them. */
   get unruled(): UnruledHosts {
-    const hosts = new UnruledHosts(this.#unruled);
-    for (const row of this.reader?.rows ?? []) if (!this.isOwn(row)) hosts.add(row, row.json === true);
+    const hosts = new UnruledHosts();
+    const saved = this.reader?.tallies.filter(({ process }) => process !== this.#process) ?? [];
+    for (const tally of [...this.#unruled.tallies, ...saved]) hosts.add(tally);
+    for (const row of this.reader?.rows ?? []) if (!this.isOwn(row)) hosts.add(tallyOf(row, row, row.scheme));
     return hosts;
   }
 
@@ -132,7 +155,7 @@ export class History implements RequestHistory<Replay> {
 
   #openRows(): Row[] {
     return [...this.#open]
-      .slice(0, RECENT)
+      .slice(0, MAX_OPEN)
       .flatMap(([seen, { number, time, describe }]) =>
         describe ? rowOf(this.#idOf(number), time, describe(), seen) : [],
       );
@@ -140,7 +163,7 @@ export class History implements RequestHistory<Replay> {
 
   #remember(replay: Replay): Remembered {
     const { choice, outcome } = replay;
-    const held = choice.reader.kind !== 'client' && outcome.body.length <= HELD_BYTES;
+    const held = choice.reader.kind !== 'client' && outcome.body.length <= HELD.bytes;
     return { handle: outcome.handle as string, choice, cut: held ? cutOf(replay) : undefined };
   }
 }

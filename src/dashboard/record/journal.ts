@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { holdsCredential } from '../../originals/credentials.ts';
 import { clearDiskStore, statOf } from '../../originals/disk-files.ts';
 import { DiskStore } from '../../originals/disk-store.ts';
 import { HEADROOM, type Limits } from '../../originals/limits.ts';
@@ -88,8 +89,13 @@ export class Journal {
   async #withCut(saved: Saved, handle: string, cut: Cut): Promise<Saved> {
     // An original that is not on disk holds a credential, and so may what was made of it.
     if (!statOf(this.#store.folder, handle)) return saved;
+    // The lines around a document may hold one too, as the headers that `curl -i` prints do.
+    const withheld = cut.result !== undefined && (await holdsCredential(Buffer.from(cut.result)));
     const name = randomBytes(12).toString('base64url');
-    await this.#received.put(name, { body: encodeCut(cut), type: 'application/octet-stream' });
+    await this.#received.put(name, {
+      body: encodeCut(withheld ? { ...cut, result: undefined, withheld } : cut),
+      type: 'application/octet-stream',
+    });
     return { ...saved, stored: { folder: this.#store.folder, handle, cut: name } };
   }
 

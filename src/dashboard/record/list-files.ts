@@ -1,6 +1,7 @@
 // The files of the journal's list, in `list/v1/`. A process writes only to its own, so there is no lock.
 //   PROCESS-PART.TTL.SIZE.jsonl   a row on each line, for each request that has ended, kept within the limits in its name
 //   PROCESS-PART.jsonl            the same, from a release that hid less of a path
+//   PROCESS-hosts.TTL.SIZE.jsonl  a line for each host with no pack, from a process that writes no rows
 //   PROCESS.open                  the rows of requests under way, rewritten while there are any
 import fs from 'node:fs/promises';
 import { join } from 'node:path';
@@ -14,13 +15,16 @@ const LEAST_BYTES = 2048;
 
 const PART = /^\w+-\w+\.(\d+)\.(\d+)\.jsonl$/;
 export const RELEASED_PART = /^[\da-f]{12}-\d+\.jsonl$/;
-const OPEN = /^[\da-f]{12}\.open(\.tmp)?$/;
+const OPEN = /^[\da-f]{12}\.(open|open\.tmp|tmp)$/;
 
 export const listFolderIn = (folder: string): string => join(folder, 'list', 'v1');
 export const receivedFolderIn = (folder: string): string => join(folder, 'received');
 
 export const partName = (part: string, { ttlMs, maxBytes }: Limits): string =>
   `${part}.${Math.round(ttlMs)}.${Math.round(maxBytes)}.jsonl`;
+
+export const hostsName = (process: string, limits: Limits): string => partName(`${process}-hosts`, limits);
+export const isHostsName = (name: string): boolean => /-hosts\..*\.jsonl$/.test(name);
 
 export const linesOf = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 

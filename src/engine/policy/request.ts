@@ -17,6 +17,8 @@ export interface RequestHead extends Pick<Reader, 'recovery' | 'relink'> {
   level: Level;
   /** The client chose to come to us, by base URL or in process, rather than by inheriting a proxy variable. */
   optedIn: boolean;
+  /** Given where the client is known, and the headers that told it are not. */
+  client?: Client | undefined;
   /** The request's body, once it is in: a search may name in it the fields that it wants. */
   body?: Uint8Array | 'unread' | undefined;
 }
@@ -33,7 +35,7 @@ export interface MatchedRequest {
 
 export function matchRequest(rules: RuleSet, request: RequestHead): MatchedRequest {
   const { target, method, headers, optedIn, recovery, relink, body } = request;
-  const client = rules.clients.identify(headerOf(headers, 'user-agent'), headers);
+  const client = request.client ?? rules.clients.identify(headerOf(headers, 'user-agent'), headers);
   const asks = asksIn(headers, 'latin1');
   const asksForCuts = asks.rules !== undefined || asks.tokens !== undefined;
 

@@ -2,6 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { type Member, membersAt } from '../../prune/members.ts';
 import { applySplices, type Splice } from '../../prune/splices.ts';
+import { passOfDrafts } from '../../results/pass.ts';
 import type { Call } from '../../results/result.ts';
 import { expandTool } from '../../tools/expand-tool.ts';
 import { findMcpClient, withinCap } from '../../tools/mcp-client.ts';
@@ -145,12 +146,14 @@ export class Editor {
       return editResult(pruner, result, { call: facts, tool: catalogue.find(call.tool), reader, signal });
     };
     // The server is asked for its tools only when that matters: for a schema, an app, or the name in a marker.
-    if (!catalogue.listed && !('structuredContent' in parsed) && (await edit()).result === result) return result;
-    await catalogue.learn(envelope);
-    const { result: edited, counted, repeated } = await edit();
+    const tried = catalogue.listed || 'structuredContent' in parsed ? undefined : await edit();
+    const stays = tried?.result === result;
+    if (!stays) await catalogue.learn(envelope);
+    const { result: edited, counted, repeated, pass } = stays ? tried : await edit();
     const stored =
       (await pruner.commitAll(repeated, { uncounted: true })) &&
       (await pruner.commitAll(counted, { uncounted: call.counted }));
+    if (!call.counted) pruner.notePass(stored ? pass : passOfDrafts(counted, 'not-stored'));
     if (!stored) return result;
     call.counted = true;
     this.latestHandle =

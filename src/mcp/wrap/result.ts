@@ -1,5 +1,5 @@
 // The result of one tool call, in both of its forms: its text blocks, and its structured content.
-import type { Draft } from '../../engine/draft.ts';
+import type { Draft, Pass } from '../../engine/draft.ts';
 import { fitsBudget } from '../../engine/jobs.ts';
 import type { Pruner } from '../../engine/pruner.ts';
 import { type Member, membersAt } from '../../prune/members.ts';
@@ -15,6 +15,8 @@ export interface Edited {
   /** The two forms hold the same data, so only one's saving is `counted`. */
   counted: Draft[];
   repeated: Draft[];
+  /** Why neither form has changed. */
+  pass?: Pass | undefined;
 }
 
 /** Who reads a tool's results, by MCP Apps (SEP-1865). The last two keys are earlier names of `ui.resourceUri`. */
@@ -84,7 +86,8 @@ export async function editResult(
       cuts.push(cut);
     }
     const [counted = [], repeated = []] = cuts.filter(({ changed }) => changed).map(({ drafts }) => drafts);
-    return { result: applySplices(result, splices), counted, repeated, shortened: cuts.some(wasShortened) };
+    const pass = counted.length > 0 ? undefined : cuts.find((cut) => cut.pass)?.pass;
+    return { result: applySplices(result, splices), counted, repeated, pass, shortened: cuts.some(wasShortened) };
   };
 
   // A model is shown one of the two forms, so each may fill the budget. If either is over it, they are made to fit together.
