@@ -32,7 +32,7 @@ it.each(['codex', 'gemini'])(
     });
     expect(received.list).toContain('_folded');
     expect(received.field).toContain(PULLS[0].user.avatar_url);
-    expect(tools.filter((name) => name.endsWith('save_issue'))).toEqual([]);
+    expect(tools.join()).not.toContain('save_issue');
   },
 );
 
