@@ -1,9 +1,10 @@
 // `setup CLIENT --wrap`, and its undoing. It prints names and keys, but no argument, value or path of a URL: any may be secret.
 import { existsSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, win32 } from 'node:path';
 import { CLIENTS, type Client, type Server } from '../agents/clients/clients.ts';
 import { FIRST_TURN_LINE } from '../agents/clients/codex-start.ts';
 import { type ClientName, SETUP_FLAG } from '../agents/clients/names.ts';
+import { WRAPPED_ALREADY } from '../agents/clients/obstacles.ts';
 import { isOurs, type Standing, type Wrapping, wrappingIn } from '../agents/clients/wrapping.ts';
 import { install, textOf, uninstall } from '../agents/install.ts';
 import { ruleFoldersOf } from '../app/home.ts';
@@ -69,11 +70,18 @@ function changesOf(before: Server, after: Server = {}): string {
     .join('; ');
 }
 
+/** How a server will be started: by its program's name, or by its host. */
+function startOf({ command, httpUrl, url = httpUrl }: Server): string {
+  if (command === undefined) return `mcp wrap ${URL.parse(String(url))?.origin ?? 'URL'}/…`;
+  return `mcp wrap -- ${win32.basename(String(command)).split(/\s/)[0]} …`;
+}
+
 function show(wrapping: Wrapping, before: Standing[], verbOf: (standing: Standing) => string): void {
   const after = new Map(serversOf(wrapping).map(({ name, server }) => [name, server]));
   const rows = before.map((standing) => {
     const what = standing.kind === 'skipped' ? standing.why : changesOf(standing.server, after.get(standing.name));
-    return [verbOf(standing), standing.name, what || 'it is wrapped already'].map(printable);
+    const says = standing.kind === 'bare' ? `${startOf(standing.server)} (${what})` : what;
+    return [verbOf(standing), standing.name, says || WRAPPED_ALREADY].map(printable);
   });
   print(...table(rows).map((row) => `  ${row}`));
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { CLIENTS } from '../agents/clients/clients.ts';
 import { CLIENT_NAMES, type ClientName } from '../agents/clients/names.ts';
-import { OUR_OWN, WRAPPED_BY_HAND } from '../agents/clients/obstacles.ts';
+import { OUR_OWN, WRAPPED_ALREADY } from '../agents/clients/obstacles.ts';
 import { checkAgents, type Finding, isOnPath } from './agent-findings.ts';
 import { placeOf } from './agents.ts';
 import { ownSignInHosts, serversOf, wrappingsOf } from './client-servers.ts';
@@ -15,7 +15,7 @@ function checkClient(name: ClientName, invocation: Invocation, hosts: string[], 
   const kinds = wrappingsOf(name, invocation, ['user'], hosts)
     .flatMap(serversOf)
     .filter((each) => !('why' in each && each.why === OUR_OWN))
-    .map((each) => ('why' in each && each.why === WRAPPED_BY_HAND ? 'wrapped' : each.kind));
+    .map((each) => ('why' in each && each.why === WRAPPED_ALREADY ? 'wrapped' : each.kind));
   if (kinds.length === 0) {
     const { files, program } = CLIENTS[name];
     const hasFolder = files(placeOf(invocation.env), process.platform).some((file) => existsSync(dirname(file)));

@@ -42,7 +42,9 @@ describe('setup --wrap', () => {
     const { setup, read, home } = userWith({ 'dotfile.toml': TEXT });
     symlinkSync('dotfile.toml', join(home, 'config.toml'));
     const first = await setup('codex', '--wrap');
-    expect(first.stdout).toMatch(/wrapped +shop +changes command, args, env\n.*wrapped +far .*\n.*skipped +old +.*SSE/);
+    expect(first.stdout).toMatch(
+      /wrapped +shop +mcp wrap -- shop … \(changes command, args, env\)\n.*wrapped +far .*\n.*skipped +old +.*SSE/,
+    );
     expect(first.stdout).toContain(`+ ${GRACE}`);
     const wrapped = read('dotfile.toml');
     const second = await setup('codex', '--wrap');

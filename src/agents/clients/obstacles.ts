@@ -5,7 +5,7 @@ import { listOf, recordOf } from '../user-files.ts';
 import type { Client, Server } from './clients.ts';
 
 export const OUR_OWN = "it is Prunewire's own";
-export const WRAPPED_BY_HAND = 'it is wrapped already';
+export const WRAPPED_ALREADY = 'it is wrapped already';
 
 export const ADDRESS_KEYS = ['command', 'httpUrl', 'url'];
 const STREAMABLE = /^(http|streamable[-_]?http)$/i;
@@ -39,7 +39,7 @@ export function obstacleTo(
   if (!isTable(server)) return 'it is not a server';
   const line = [server.command, ...listOf(server.args)].join(' ');
   const [, isOurs, isWrap] = /(\bprunewire(?:\.\w+|@\S+)?["']? mcp\b)( wrap\b)?/.exec(line) ?? [];
-  if (isWrap) return WRAPPED_BY_HAND;
+  if (isWrap) return WRAPPED_ALREADY;
   if (isOurs || name === 'prunewire') return OUR_OWN;
 
   const [key, ...others] = ADDRESS_KEYS.filter((each) => server[each] !== undefined);

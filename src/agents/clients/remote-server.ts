@@ -106,7 +106,7 @@ export function carriedBack(
       ...rest,
       ...byKeys,
       ...(!variable && { cwd: undefined }),
-      ...(!isEmpty(headers) && { [keys.headers]: headers }),
+      ...(!isEmpty(headers) && { [keys.headers]: { ...recordOf(server[keys.headers]), ...headers } }),
       ...(!isEmpty(named) && { env_http_headers: named }),
       ...(left.length > 0 && { env: Object.fromEntries(left) }),
     },
