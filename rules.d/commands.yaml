@@ -166,7 +166,7 @@ commands:
   - id: reader
     kind: reader
     run: [cat, bat, head, tail, less, more, nl, wc, jq, yq, gron, diff, cmp, cut, sort, uniq, tr, column, base64, file, ls,
-      stat, git diff, git show, prunewire unfold]
+      stat, sed, awk, json_pp, python json.tool, python3 json.tool, git diff, git show, prunewire unfold]
   # Words with no bracket cannot be taken for a part of the answer that they stand beside.
   - { id: echo, kind: label, run: [echo, printf], unless: ["*{*", "*[*"] }
 

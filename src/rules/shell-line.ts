@@ -154,16 +154,24 @@ export interface Stage {
   texts: string[];
   /** Its here-documents, and the names of the files that are its input. */
   inputs: string[];
-  savesOutput: boolean;
+  /** The names of the files that its output is saved in. */
+  outputs: string[];
 }
 
-const emptyStage = (): Stage => ({ words: [], texts: [], inputs: [], savesOutput: false });
+const emptyStage = (): Stage => ({ words: [], texts: [], inputs: [], outputs: [] });
 
-/** The commands of a line, grouped where one's output may reach another: by a pipe, or by a substitution. */
+/** The script that a shell is given to run, as in `bash -lc SCRIPT`. */
+const scriptOf = ({ words: [program = '', option = '', script = ''] }: Stage): string[] =>
+  /(?:^|\/)(?:ba|da|z)?sh$/.test(program) && /^-\w*c$/.test(option) ? [script] : [];
+
+/** The commands of a line, grouped where one's output may reach a later one: by a pipe, or by a substitution. */
 export function pipelinesOf(line: string): Stage[][] {
   const pipelines: Stage[][] = [];
-  // Whoever opens a file that the line names knows where home is.
-  const variables: Variables = new Map([['HOME', '~']]);
+  // Whoever opens a file that the line names knows where these are.
+  const variables: Variables = new Map([
+    ['HOME', '~'],
+    ['PWD', '.'],
+  ]);
   const begin = (): Stage[] => pipelines[pipelines.push([]) - 1] as Stage[];
   const visit = (node: SyntaxNode, depth: number, pipeline?: Stage[], stage?: Stage, into = stage?.texts): void => {
     if (node.type === 'Pipeline' && node.commands.length > 1) pipeline ??= begin();
@@ -171,19 +179,22 @@ export function pipelinesOf(line: string): Stage[][] {
       stage = { ...emptyStage(), words: node.type === 'Command' ? wordsOf(node, variables) : [] };
       into = stage.texts;
       pipeline ??= begin();
-      pipeline.push(stage);
+      if (node.type !== 'Command') pipeline.push(stage);
     }
     if (stage && 'operator' in node && 'descriptor' in node) {
       const isInput = node.operator.startsWith('<');
       const discards = 'target' in node && node.target?.value === '/dev/null';
-      stage.savesOutput ||=
-        !isInput && !discards && destinationOf([node], variables) !== 'stdout' && node.operator !== '>&';
-      into = isInput ? stage.inputs : [];
+      const saves = !discards && destinationOf([node], variables) !== 'stdout' && node.operator !== '>&';
+      into = isInput ? stage.inputs : saves ? stage.outputs : [];
     }
     if (node.type === 'Word') into?.push(...new Set([node.value, valueOfWord(node, variables)]));
     if (node.type === 'HereDocBody') into?.push(node.text);
     if (depth < MAX_DEPTH) forEachChild(node, (child) => visit(child, depth + 1, pipeline, stage, into));
+    // A command comes after the substitutions in its words, which feed it.
+    if (node.type === 'Command') pipeline?.push(stage as Stage);
   };
   visit(parse(line), 0);
+  // Variables could make the scripts far longer than the line.
+  visit(parse(pipelines.flat().flatMap(scriptOf).join('\n').slice(0, MAX_LINE)), 0);
   return pipelines;
 }

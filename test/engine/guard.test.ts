@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { dump } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
 import { openPruner, settingsOf } from '../../src/app/in-process.ts';
 import { unfold, wrapFetch } from '../../src/index.ts';
@@ -84,6 +85,32 @@ it('names the handle of the document that a part came from', async () => {
   expect(await pruner.findWriteBack(Buffer.from(JSON.stringify(seenTargets)))).toEqual({ handle: handleIn(FOLDED) });
 });
 
+it('refuses a part that is written back as YAML, and passes the whole', async () => {
+  const written = (each) => dump({ ...FLAG, enabled: false, targets: each });
+  expect([await refuses(written(seenTargets)), await refuses(written(targets))]).toEqual([true, false]);
+});
+
+it('passes a search for a marker', async () => {
+  expect(await refuses({ query: '{"_pruned": "fields omitted"}' })).toBe(false);
+});
+
+describe('a new document that resembles what was shown', async () => {
+  const style = (at) => ({ italic: true, colour: `grey ${at}`, underline: false, strikethrough: false });
+  const choices = COUNTRIES.map((name, id) => ({ id, name, colour: `shade ${id}`, long_description: null }));
+  const field = { id: 'f1', type: 'choice', choices };
+  await show('form', { fields: { country: field }, lines: COUNTRIES.map((text, at) => ({ text, style: style(at) })) });
+  const seenChoices = choices.map((choice) => omit(choice, 'long_description'));
+
+  it.each([
+    ['shares a pair of values, deep down', { add: [{ text: 'New', style: { italic: true, colour: 'grey 1' } }] }],
+    ['sends some keys, and lacks only nulls', { fields: { country: { choices: seenChoices } } }],
+  ])('passes if it %s', async (_, write) => expect(await refuses(write)).toBe(false));
+
+  it('is refused if it replaces the whole without its nulls', async () => {
+    expect(await refuses({ ...field, choices: seenChoices })).toBe(true);
+  });
+});
+
 describe('a command line', () => {
   const folder = folderWith({
     'notes.json': CUT,
@@ -105,12 +132,26 @@ describe('a command line', () => {
     `gh api -X PUT repos/acme/kiln/contents/a.json -f content=${base64(CUT)} --jq .commit`,
     'aws iam create-policy-version --policy-document file://part.json',
     `echo '${CUT}' > board.json`,
+    `bash -lc 'curl -X PUT ${URL} -d @part.json'`,
+    `retry curl ${URL} -d @$PWD/notes.json`,
+    `curl ${URL} -F 'file=@notes.json;type=application/json'`,
+    `curl ${URL} -F 'file=<notes.json'`,
+    `http PUT ${URL} @notes.json`,
+    'kubectl create configmap board --from-file=board.json=notes.json',
+    `sed s/a/b/ notes.json > a.json; cat a.json > ./b.json; curl ${URL} -d @b.json`,
   ])('is refused: %#', async (line) => expect(await isRefused(line)).toBe(true));
 
   it.each([
     `rg -F '{"_pruned": "fields omitted"}' src`,
     `grep -rF '{"_pruned":"fields omitted; expand handle: ${handleIn(CUT)}"' . > hits.txt`,
     'grep -c curl notes.json',
+    'find . -name notes.json -o -name curl -print',
+    'jq .board notes.json > board.txt; aws sts get-caller-identity',
+    'kubectl get pods -o json | diff - notes.json',
+    'diff notes.json <(aws ec2 describe-vpcs)',
+    'aws ec2 describe-vpcs | tee notes.json',
+    `http ${URL} -o notes.json`,
+    `python3 -m json.tool <<'EOF'\n${CUT}\nEOF`,
     `cat notes.json; curl -s ${URL}`,
     `curl -s ${URL} -o notes.json`,
     `grep -q uid notes.json > /dev/null && rm notes.json && curl ${URL} -d a=1`,

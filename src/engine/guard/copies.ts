@@ -23,7 +23,10 @@ interface Gaps {
   /** Keys that we took out and the write lacks, and those that it has all the same. */
   folded: { lacking: number; restored: number };
   cut: { lacking: number; restored: number };
-  /** Keys that the original never had. */
+  /** Keys that were folded away and that the write lacks, where the value was null. */
+  nulls: number;
+  /** Keys that were shown and that the write lacks, and those that the original never had. */
+  dropped: number;
   added: number;
 }
 
@@ -32,20 +35,31 @@ const MAX_DEPTH = 64;
 const MAX_STEPS = 2_000_000;
 /**
  * How many equal values make a copy, by how deep the part lies in the write. What a rule cuts is the server's own, and an
- * ordinary write may well hold a small reference, such as an assignee, just as it was shown. What folding leaves out is data.
+ * ordinary write may well hold a small reference, such as an assignee, just as it was shown. What folding leaves out is data,
+ * but deep in a new document a pair of values, such as a style, may match by chance.
  */
-const leastEqual = (depth: number, folded: boolean): number => (folded || depth === 0 ? 2 : depth === 1 ? 4 : 12);
+const LEAST_EQUAL = { cut: [2, 4, 12, 12], folded: [2, 2, 2, 3] };
 /** An edit changes one value, or a fifth of them. */
 const mostChanged = ({ size }: Place): number => Math.max(1, size / 5);
 
 const isContainer = (value: unknown): value is Container => typeof value === 'object' && value !== null;
 const own = (value: unknown, key: string): unknown =>
   isContainer(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-/** A string that holds JSON is compared as that JSON, since keys may have been folded away inside it. */
-const opened = (value: unknown): unknown => (typeof value === 'string' && parseContainer(value)) || value;
+
+/** Puts in place of each string that holds JSON that JSON, since keys may have been folded away inside it. */
+function opened<Root>(root: Root): Root {
+  for (const [value] of valuesIn(root)) {
+    if (!isContainer(value)) continue;
+    for (const [key, inner] of Object.entries(value)) {
+      if (typeof inner === 'string') value[key] = parseContainer(inner) ?? inner;
+    }
+  }
+  return root;
+}
 
 /** JSON Lines are read as a list. */
-const parse = (text: string): unknown => parseContainer(text) ?? parseContainer(`[${text.trim().split(/\r?\n/)}]`);
+const parse = (text: string): unknown =>
+  opened(parseContainer(text) ?? parseContainer(`[${text.trim().split(/\r?\n/)}]`));
 
 /** What the reader sees in the items themselves: tables are written out, but defaults and patterns are not filled in. */
 function asSeen({ body }: Shown): unknown {
@@ -63,8 +77,7 @@ function asSeen({ body }: Shown): unknown {
 /** The places of some documents, each under its first two keys, since an edit may have removed one. */
 function placesOf(documents: Shown[]): Map<string, Place[]> {
   const byKey = new Map<string, Place[]>();
-  const visit = (given: unknown, parent: Place | undefined, key: string, document: Shown, depth: number): number => {
-    const value = opened(given);
+  const visit = (value: unknown, parent: Place | undefined, key: string, document: Shown, depth: number): number => {
     if (!isContainer(value) || depth > MAX_DEPTH) return 1;
     const place: Place = { value, size: 0, parent, key, document };
     const keys = Object.keys(value).filter((each) => each !== MARKER_KEY);
@@ -76,18 +89,26 @@ function placesOf(documents: Shown[]): Map<string, Place[]> {
   return byKey;
 }
 
-const at = (root: unknown, { parent, key }: Place): unknown => opened(parent ? own(at(root, parent), key) : root);
+const at = (root: unknown, { parent, key }: Place): unknown => (parent ? own(at(root, parent), key) : root);
 
 function gapsOf(written: unknown, seen: unknown, lean: unknown, original: unknown): Gaps {
-  const gaps = { folded: { lacking: 0, restored: 0 }, cut: { lacking: 0, restored: 0 }, added: 0 };
-  const visit = (sides: unknown[], depth: number): void => {
-    const [write, shown, unfolded, whole] = sides.map(opened);
+  const gaps = {
+    folded: { lacking: 0, restored: 0 },
+    cut: { lacking: 0, restored: 0 },
+    nulls: 0,
+    dropped: 0,
+    added: 0,
+  };
+  const visit = ([write, shown, unfolded, whole]: unknown[], depth: number): void => {
     if (!isContainer(write) || !isContainer(shown) || !isContainer(whole) || depth > MAX_DEPTH) return;
     gaps.added += Object.keys(write).filter((key) => own(whole, key) === undefined).length;
     for (const key of Object.keys(whole).filter((each) => each !== MARKER_KEY)) {
       const inside = [write, shown, unfolded, whole].map((side) => own(side, key));
-      if (inside[1] !== undefined) visit(inside, depth + 1);
-      else gaps[inside[2] === undefined ? 'cut' : 'folded'][inside[0] === undefined ? 'lacking' : 'restored']++;
+      const [isWritten, isShown, isKept] = inside.map((each) => each !== undefined);
+      if (isShown && isWritten) visit(inside, depth + 1);
+      else if (isShown) gaps.dropped += Number(!Array.isArray(shown));
+      else if (!isWritten && inside[2] === null) gaps.nulls++;
+      else gaps[isKept ? 'folded' : 'cut'][isWritten ? 'restored' : 'lacking']++;
     }
   };
   visit([written, seen, lean, original], 0);
@@ -109,7 +130,7 @@ export class CopyFinder {
   /** The handle of the document from which the write holds a part that lacks keys, if it does. */
   async find(write: object): Promise<string | undefined> {
     const whole = new Set<unknown>();
-    for (const [part, depth] of valuesIn(write, (value) => !whole.has(value))) {
+    for (const [part, depth] of valuesIn(opened(write), (value) => !whole.has(value))) {
       if (this.#steps > MAX_STEPS) return undefined;
       if (!isContainer(part)) continue;
       const likest = this.#likest(part);
@@ -136,9 +157,8 @@ export class CopyFinder {
   }
 
   /** How many of the values that were shown are otherwise in the write. It stops counting past `most`. */
-  #changed(written: unknown, seen: unknown, most: number, depth: number): number {
+  #changed(write: unknown, shown: unknown, most: number, depth: number): number {
     this.#steps++;
-    const [write, shown] = [opened(written), opened(seen)];
     if (!isContainer(shown) || depth > MAX_DEPTH) return Number(write !== shown);
     let changed = 0;
     for (const key in shown) {
@@ -155,14 +175,16 @@ export class CopyFinder {
     equal: number,
   ): Promise<'whole' | 'lacking' | 'other'> {
     const [lean, original] = await this.#sidesOf(place.document);
-    const { folded, cut, added } = gapsOf(part, place.value, at(lean, place), at(original, place));
+    const { folded, cut, nulls, dropped, added } = gapsOf(part, place.value, at(lean, place), at(original, place));
     this.#steps += place.size;
     if (added > mostChanged(place) + 1) return 'other';
     // A writer who has any of what was cut has read the original, and leaves out the rest on purpose.
     if (cut.restored > 0) return 'whole';
-    const unfilled = folded.lacking > folded.restored;
+    // Only a write that replaces a whole document can tell a null from no key, and that sends all that was shown.
+    const replaces = depth <= 1 && dropped === 0;
+    const unfilled = folded.lacking + (replaces ? nulls : 0) > folded.restored;
     if (!unfilled && cut.lacking === 0) return 'whole';
-    return equal >= leastEqual(depth, unfilled) ? 'lacking' : 'other';
+    return equal >= (LEAST_EQUAL[unfilled ? 'folded' : 'cut'][Math.min(depth, 3)] as number) ? 'lacking' : 'other';
   }
 
   /** Where the original is gone or is not JSON, only what was folded away can be missed. */

@@ -1,7 +1,9 @@
-// Takes off whatever a client has wrapped around a document: a JSON string, base64, a form, gzip, or other text.
+// Takes off whatever a client has wrapped around a document: a JSON string, base64, a form, gzip, YAML, or other text.
 import { isUtf8 } from 'node:buffer';
 import querystring from 'node:querystring';
 import { gunzipSync } from 'node:zlib';
+import { MARKER_KEY } from '../../prune/marker.ts';
+import { yamlToJson } from '../../text/notations/yaml.ts';
 import { withoutBom } from '../document.ts';
 
 /** One layer of a write. `value` is what its text parses to, if it is a JSON object or list. */
@@ -17,6 +19,8 @@ const MAX_INFLATED_BYTES = 16 << 20;
 const LEAST_CHARS = 12;
 /** Some encoders break it into lines. */
 const BASE64 = /[\w+/-]{32}[\w+/-]*(?:\r?\n[\w+/-]+){0,200000}/g;
+/** Inside something else, such as a search's query, this is only being mentioned. */
+const LONE_MARKER = new RegExp(String.raw`^\{\s*"${MARKER_KEY}":\s*"[^"]*"\s*\}$`);
 
 export function parseContainer(text: string): object | undefined {
   if (!/^\s*[{[]/.test(text)) return undefined;
@@ -53,12 +57,15 @@ function* textsInside(text: string): Generator<string> {
       yield querystring.unescape(pair.slice(pair.indexOf('=') + 1).replaceAll('+', ' '));
     return;
   }
+  // A model that was shown JSON may write it back as YAML, as to `kubectl apply`.
+  const converted = yamlToJson(text);
+  if (converted) return yield* converted.split('\n');
   // A script, a flag or a part of a form may have one document among its words.
   const bracketed = text.slice(
     Math.max(0, text.search(/[{[]/)),
     Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1,
   );
-  // One that has a single value, such as a marker alone, is only being mentioned.
+  // One that has a single value, such as a pointer alone, is only being mentioned.
   if (bracketed !== text && bracketed.includes(',') && parseContainer(bracketed)) yield bracketed;
   else {
     for (const [encoded] of text.matchAll(BASE64)) {
@@ -72,7 +79,8 @@ function* layersIn(given: string, wrappings: number): Generator<Layer> {
   if (given.length < LEAST_CHARS || wrappings > MAX_WRAPPINGS) return;
   const text = withoutBom(given);
   // A document that was stringified twice is a lone string.
-  const value = parseContainer(/^\s*"/.test(text) ? `[${text}]` : text);
+  const json = /^\s*"/.test(text) ? `[${text}]` : text;
+  const value = wrappings > 0 && LONE_MARKER.test(text) ? undefined : parseContainer(json);
   yield { text, value };
   if (!value) for (const inner of textsInside(text)) yield* layersIn(inner, wrappings + 1);
   else for (const [inner] of valuesIn(value)) if (typeof inner === 'string') yield* layersIn(inner, wrappings + 1);
