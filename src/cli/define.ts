@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import type { Context } from '../app/home.ts';
 import { flagOf, type Group, SETTING_ENTRIES, type SettingName, type Settings } from '../app/settings.ts';
 import { readContext } from './context.ts';
+import { vetIfReleased } from './released-state.ts';
 
 /** A command's own flags and its arguments. The settings among its flags arrive in the context. */
 export interface Invocation<Flags = object> extends Context {
@@ -102,6 +103,8 @@ export function define(
     .action(async () => {
       const flags = command.optsWithGlobals();
       const [context, action] = await Promise.all([readContext(flags), load()]);
+      // A command that keeps originals vets them as it opens its store, where a credential's handle can go on working.
+      if (!settings.includes('originals')) await vetIfReleased(context);
       process.exitCode = await action({ ...context, flags: flags as never, args: command.args });
     });
 }

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { JournalReader } from '../../src/dashboard/record/journal-reader.ts';
-import { folderWith } from '../support/cli.js';
+import { folderWith, prunewire } from '../support/cli.js';
 import { sidecar } from '../support/mcp-client.js';
 
 const KEY = '9f86d081884c7d659a2feaa0c55ad015';
@@ -56,3 +56,10 @@ it.each([[['--store', 'memory']], [['--store-ttl', '1s', '--store-size', '64KiB'
     expect(String((await reader.cut(rows[0].stored)).received)).toBe('["plain"]');
   },
 );
+
+it.each([[['stats']], [['expand', 'ordinaryOriginal']]])('they also go if the first command is %j', async (args) => {
+  const env = { PRUNEWIRE_HOME: releasedHome() };
+  await prunewire(args, { env });
+  const left = readdirSync(join(env.PRUNEWIRE_HOME, 'originals/v1')).filter((name) => name in CUTS);
+  expect(left).toEqual(['ordinaryOriginal']);
+});
