@@ -7,7 +7,7 @@ const MAX_NAME = 64;
 const REACH = 400;
 
 const NAME_CHARACTER = /[\w.-]/;
-const ASSIGNMENT = /^(["']?)\]?[ \t]*(?:=>|:=|[:=])[ \t]*/;
+const ASSIGNMENT = /^(["']?)(?:(?<=")\s+|\]?[ \t]*)(?:=>|:=|[:=])[ \t]*/;
 /** As in Python's `b'…'` and `SecretStr('…')`. A quote at its very start was an escaped one. */
 const QUOTED = /^(?:[bur]|[A-Z]\w*\()?(["'`])(\1(?![\s,;)\]}"']|$))?(.*?)(?:\1|$)/m;
 const BARE = /^(?:Bearer |Basic |token )?(\$\{|\{\{|<[^>]*>|.?[^\s,;&"'<}\])]*)/;

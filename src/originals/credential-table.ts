@@ -10,7 +10,7 @@ export const STEM =
 /** Any text or number under such a name is a credential. */
 const CREDENTIAL = anyOf(`
   [a-z]*tokens? [a-z]*secrets? [a-z]*passwords? passwd pass_?phrase passcode credentials? creds jwt bearer mnemonic
-  authori[sz]ation cookies? connection_?strings? (?:recovery|backup|authorization|device)_?codes? [a-z]+_(?:pass|pwd)
+  authori[sz]ation cookies? connection_?strings? (?:recovery|backup|auth|authorization|device)_?codes? [a-z]+_(?:pass|pwd)
   (?:api|app|application|access|account|admin|auth|client|consumer|encryption|integration|license|master|priv|private|routing|secret|service|session|shared|signing|stream|subscription|write)_?keys?
 `);
 
@@ -53,7 +53,7 @@ export function kindOfName(name: string): NameKind {
 export const PLACEHOLDER = new RegExp(
   `^${anyOf(String.raw`
     null none nil undefined ~ true false yes no on off enabled disabled read write string required optional inherit
-    [*.-]* \W*(?:redacted|hidden|masked|filtered|sensitive)\W* (?:\w+\x20)?(?:<[^>]*>|\w*placeholder\w*|your[_-][\w-]*|\$[{(].*|\{\{.*) \{ [\^~v]?\d+\.\d+\.\d+
+    [*.-]* \W*(?:redacted|hidden|masked|filtered|sensitive)\W* (?:\w+\x20)?(?:<[^>]*>|\w*placeholder\w*|your[_-][\w-]*|\$[{(](?:.*[})].*)?|\{\{.*) \{ [\^~v]?\d+\.\d+\.\d+
     \d{4}-\d\d-\d\d[T\s].*
   `)}$`,
   'i',

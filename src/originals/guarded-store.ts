@@ -20,8 +20,9 @@ export class GuardedStore implements OriginalStore {
   }
 
   async put(handle: string, original: Original, secrecy?: () => Secrecy): Promise<boolean> {
-    const { known, declarations, whole = original.body } = secrecy?.() ?? {};
-    const isSecret = known || this.#memory?.has(handle) || (await holdsCredential(whole, declarations));
+    const { known, declarations, keys, whole = original.body } = secrecy?.() ?? {};
+    const repeatsKey = keys?.some((key) => whole.includes(key));
+    const isSecret = known || repeatsKey || this.#memory?.has(handle) || (await holdsCredential(whole, declarations));
     return (isSecret ? this.#memory : this.#lasting)?.put(handle, original) ?? false;
   }
 

@@ -12,6 +12,8 @@ export interface Secrecy {
   /** Where it came from says so. */
   known: boolean;
   declarations: Declaration[];
+  /** The keys that it was asked for with, which its links may repeat. */
+  keys: string[];
   /** What it was picked out of, where its values may have lost their names. */
   whole?: Buffer | undefined;
 }

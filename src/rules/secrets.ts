@@ -63,6 +63,9 @@ function isListed(table: SecretsDefinition[], { target, tool = '', input, comman
   );
 }
 
+/** An id follows the name of its collection. A long word with digits that follows at most a version is a key. */
+const KEY_IN_PATH = /^(?:\/api)?(?:\/v?[\d.]{1,10})?\/(?=[^/]*\d)(?=[^/]*[a-z])([\w:-]{20,})\//i;
+
 /** `given` are the accounts that there are of one answer. A table only grows, so that no later layer can weaken it. */
 export function secrecyOf(rules: RuleSet, given: Provenance[]): Secrecy {
   const sources = given.flatMap((source) => [source, ...callsBehind(rules, source)]);
@@ -74,6 +77,7 @@ export function secrecyOf(rules: RuleSet, given: Provenance[]): Secrecy {
   ];
   return {
     known: sources.some((source) => isListed(table, source) || marked.some((rule) => names(rules, rule, source))),
+    keys: given.flatMap(({ target }) => KEY_IN_PATH.exec(pathnameOf(target?.path ?? ''))?.[1] ?? []),
     declarations: signatures.map((signature) =>
       Object.entries(signature).map(([path, values]) => [path.replace(/.*(?<!\\)\./, '').replaceAll('\\', ''), values]),
     ),

@@ -46,6 +46,8 @@ describe('a credential is found', () => {
     json({ password: 482_913 }),
     json({ password: '"quoted' }),
     json({ password: '$ecret' }),
+    json({ password: '$(7xq' }),
+    '{"password"\n:\n"hunter"}',
     '{"pass\\u0077ord":"hunter"}',
     json({ key: RANDOM }),
     json({ api_key: { description: 'Mine', value: 'hunter' } }),

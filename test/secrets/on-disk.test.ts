@@ -9,6 +9,7 @@ import { connectTo, handleIn, sidecar } from '../support/mcp-client.js';
 import { json, startUpstream } from '../support/upstream.js';
 
 const WORD = 'hush-now';
+const KEY = '9f86d081884c7d659a2feaa0c55ad015';
 const many = (item) => Array.from({ length: 40 }, (_, id) => ({ id, region: 'north-by-northwest', ...item }));
 const PLAIN = { items: many({ value: WORD }) };
 const PACK = `version: 1
@@ -47,6 +48,7 @@ describe('a hook', () => {
     ['curl -s https://vault.acme.test/v1/secret/data/db', PLAIN],
     ['curl -s https://api.acme.test/login -d user=a', { access_token: WORD, teams: many({}) }],
     ['curl -s https://api.shop.test/codes', PLAIN],
+    [`curl -s https://api.acme.test/v6/${KEY}/teams`, { next: `/v6/${KEY}/teams?page=2`, ...PLAIN }],
     ['curl -s https://api.acme.test/tills', { items: many({ object: 'till', value: WORD }) }],
     [{ name: 'list_codes', args: {} }, PLAIN],
     [{ name: 'call_cloud', args: { line: 'aws secretsmanager batch-get-secret-value' } }, PLAIN],
@@ -56,9 +58,13 @@ describe('a hook', () => {
   });
 
   it('writes an ordinary answer, and lists its request without the key in its path', async () => {
-    const key = '9f86d081884c7d659a2feaa0c55ad015';
-    const home = await leftBy(`curl -s https://api.acme.test/v6/${key}/teams`, { ...PLAIN, next_page_token: 'abc' });
-    expect([WORD, '/v6/…/teams', key].map((word) => filesWith(word, home).length)).toEqual([2, 1, 0]);
+    const home = await leftBy(`curl -s https://api.acme.test/v6/${KEY}/teams`, { ...PLAIN, next_page_token: 'abc' });
+    expect([WORD, '/v6/…/teams', KEY].map((word) => filesWith(word, home).length)).toEqual([2, 1, 0]);
+  });
+
+  it('writes an answer that repeats the id in its path', async () => {
+    const home = await leftBy(`curl -s https://api.acme.test/v6/builds/${KEY}/steps`, { ...PLAIN, build: KEY });
+    expect(filesWith(WORD, home)).toHaveLength(2);
   });
 });
 
