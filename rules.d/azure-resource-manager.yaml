@@ -43,8 +43,8 @@ shapes:
 defaults:
   own: { isXenon: false, hyperV: false, scmSiteAlsoStopped: false, adminEnabled: true, contentAvailabilityState: Normal,
     runtimeAvailabilityState: Normal, redundancyMode: None, dailyMemoryTimeQuota: 0,
-    encryption.services.*.keyType: Account, storageProfile.*Disk*.writeAcceleratorEnabled: false,
-    storageProfile.dataDisks.toBeDetached: false }
+    encryption.services.blob.keyType: Account, encryption.services.file.keyType: Account,
+    storageProfile.*Disk*.writeAcceleratorEnabled: false, storageProfile.dataDisks.toBeDetached: false }
   item: [properties.<own>, { properties.*: null, properties.siteConfig.*: null, systemData.*ByType: User }]
   resource: [<item>, value.<item>]
   # `az` prints every field of a type, so most are null.

@@ -30,6 +30,12 @@ shapes:
 
   # `tag_list` is the old name of `topics`, and `runners_token` a credential.
   project-chaff: [tag_list, readme_url, description_html, can_create_merge_request_in, runners_token]
+  # Who may use pages and models depends at first on the project's visibility, so those are not here.
+  open-features: [analytics_access_level, builds_access_level, container_registry_access_level,
+    environments_access_level, feature_flags_access_level, forking_access_level, infrastructure_access_level,
+    issues_access_level, merge_requests_access_level, monitor_access_level, operations_access_level,
+    package_registry_access_level, releases_access_level, repository_access_level, snippets_access_level,
+    wiki_access_level]
   # `web_url` says what the references do.
   topic-chaff: [reference, references]
   # `type` repeats `issue_type` in capitals.
@@ -43,7 +49,8 @@ defaults:
   person: { state: active, locked: false }
   any: [author.<person>, assignees.<person>, reviewers.<person>, { imported: false, imported_from: none }]
   # A project has over a hundred settings. Those whose default depends on the server are not named, and so stay.
-  project: { "*_access_level": enabled, issues_enabled: true, merge_requests_enabled: true, wiki_enabled: true,
+  project: { <open-features>: enabled, security_and_compliance_access_level: private, issues_enabled: true,
+    merge_requests_enabled: true, wiki_enabled: true,
     jobs_enabled: true, snippets_enabled: true, lfs_enabled: true, packages_enabled: true, emails_enabled: true,
     emails_disabled: false, request_access_enabled: true, public_jobs: true, keep_latest_artifact: true,
     autoclose_referenced_issues: true, printing_merge_request_link_enabled: true, show_diff_preview_in_email: true,

@@ -12,32 +12,26 @@ shapes:
         "*_flair_richtext", thumbnail, preview.images: [resolutions, variants], "media_metadata.*.p",
         "*media_embed.content", "*media.oembed.html", "*_img", community_icon, banner_background_image,
         mobile_banner_image, all_awardings.**: ["resized_*icons", "*icon_url"]]
-  # One listing can mix posts, comments, subreddits, messages and "more" stubs, so one shape serves them all. It says
-  # what stays, because a post has over a hundred fields, and most are switches for Reddit's own apps. What an author, a
-  # moderator or the reader can set is under `defaults`, and so stays wherever it was set.
-  thing: [kind, data: [<comment>, <post>, <subreddit>, <message>]]
-  comment: [id, parent_id, author, body, score, created_utc, depth, distinguished, is_submitter, count, children,
-    score_hidden, author_flair_text, <removal>, replies: [kind, data: [after, children: [kind, data.<comment>]]]]
-  post: [name, title, selftext, url, permalink, subreddit, num_comments, upvote_ratio, link_flair_text, is_self,
-    over_18, spoiler, locked, archived, sr_detail, poll_data, gallery_data, "media_metadata.*.s",
-    media.reddit_video.fallback_url, crosspost_parent_list: [id, subreddit, author, title, selftext, url, permalink],
-    edited, stickied, link_id, link_title, link_permalink, num_reports, user_reports, mod_reports, approved_by,
-    link_flair_template_id]
+  # One listing can mix posts, comments, subreddits and messages, so one list serves them all: second names for what
+  # stays, the workings of Reddit's own apps and advertising, and what the reader may do.
+  chaff: [created, ups, downs, domain, subreddit_id, subreddit_name_prefixed, subreddit_subscribers,
+    display_name_prefixed, author_fullname, url_overridden_by_dest, "secure_media*", media_embed, preview, post_hint,
+    "thumbnail_*", "*_flair_type", "*_flair_css_class", "*_flair_*_color", author_flair_template_id, author_premium,
+    author_patreon_flair, "*whitelist_status", wls, pwls, brand_safe, no_follow, rte_mode, clicked, visited, "can_*",
+    is_crosspostable, is_reddit_media_domain, is_robot_indexable, is_video, allow_live_comments, all_awardings,
+    awarders, gildings, "*_size", "banner_*"]
+  # A reply is in the thread of the comment above it, and its `name` is its kind and id.
+  thread: [name, permalink, link_id, subreddit]
   switches: [saved, hidden, pinned, quarantine, contest_mode, hide_score, is_original_content, collapsed,
     ignore_reports, spam, removed, approved, author_is_blocked, user_is_banned, user_is_muted, user_is_moderator,
-    user_is_subscriber, restrict_commenting]
+    user_is_subscriber, restrict_commenting, is_meta, media_only, is_created_from_ads_ui]
   unchosen: [likes, suggested_sort]
-  removal: [removed_by_category, removal_reason, mod_reason_title, mod_note, banned_by, collapsed_reason]
-  subreddit: [display_name, public_description, subscribers, active_user_count, over18]
-  message: [subject, dest, new, context, was_comment, first_message_name]
-  unset: ["**.data": [replies, distinguished, selftext, link_flair_text, <removal>, media, num_reports,
-    active_user_count, user_reports, mod_reports, approved_by, author_flair_text, link_flair_template_id,
-    "user_is_*"], "**.replies.data.after"]
+  unset: ["**.children.data": [replies, selftext, user_reports, mod_reports, treatment_tags], json.data.things.data.replies]
 
 defaults:
   untouched: { <switches>: false, <unchosen>: null, send_replies: true, controversiality: 0, gilded: 0,
-    subreddit_type: public, submission_type: any }
-  reply: { edited: false, stickied: false, locked: false }
+    num_crossposts: 0, total_awards_received: 0, subreddit_type: public, submission_type: any }
+  reply: { edited: false, stickied: false, locked: false, archived: false }
 
 rules:
   - id: noise
@@ -58,7 +52,9 @@ rules:
     expect:
       - data.children.data: [num_comments, link_id, subscribers, was_comment]
       - json.data.things.data.body
-    keep: [kind, data: [after, before, dist, children.<thing>], json: [errors, data.things.<thing>]]
+    drop: [<display>, data.modhash, "**": [children.data.<chaff>, crosspost_parent_list.<chaff>,
+      replies.data: [modhash, children.data.<thread>]], json.data.things.data.<chaff>]
     dropDefault: ["**.children.data.<untouched>", json.data.things.data.<untouched>,
       "**.replies.data.children.data.<reply>"]
+    dropNull: ["**": [children.data.*, crosspost_parent_list.*, replies.data.*], json.data.things.data.*]
     dropEmpty: <unset>
