@@ -14,7 +14,8 @@ rules:
         "*file_text*", "*raw_file*", "*file_raw*", "*get_blob*", "*read_blob*", "*s3_get_object", "*read_notebook*",
         "*text_editor*", "*str_replace_editor*", read, Read, view, cat, "*_cat", "*repo_file", "*artifact_file",
         "*work_item_attachment", "*get_edge_function", "*READ_FILE*", "*FILE_CONTENT*", "*DOWNLOAD_FILE*", "*GET_RAW_*",
-        "*GET_A_BLOB", "*REPOSITORY_CONTENT"]
+        "*GET_A_BLOB", "*REPOSITORY_CONTENT", "*get_*_file", "*download", "*get_object", "*GetObject", "*read_buffer",
+        "*get_selection", "*clipboard*"]
   # What a command prints may be a file, or a part that has been picked out already.
   - id: shells
     raw: true

@@ -19,6 +19,14 @@ it.each([
   'for f in a.json b.json; do curl -s https://acme.test/$f; done',
   'aws apigateway get-export --rest-api-id a1 --stage-name prod --export-type oas30 /dev/stdout',
   'aws appconfigdata get-latest-configuration --configuration-token t /dev/stdout',
+  'curl -s https://acme.test/conf/app%2Ejson',
+  'curl -s https://acme.test/stack.template',
+  'curl -s https://acme.test/files/12/content',
+  'curl -sL https://github.com/acme/kiln/releases/download/v1/manifest',
+  'curl -s "https://consul.acme.test/v1/kv/app?raw"',
+  'curl -s "https://paste.acme.test/a1?v=2&format=raw"',
+  'curl -s "https://acme.test/get?name=settings.json"',
+  'curl -s https://kiln.s3.eu-west-1.amazonaws.com/settings',
   `gh api gists/1 --jq '.files[].content'`,
   'gh issue view 1 --json body -q .body',
   `kubectl get cm app -o json | jq -r '.data["app.json"]'`,
@@ -36,6 +44,9 @@ it.each(
     [FILE, { path: '/srv/state' }],
     [FILE, { file_path: 'state' }],
     [FILE, { paths: ['conf/app.cfg'] }],
+    [FILE, { path: '/workspace/state' }],
+    [FILE, { url: 'https://acme.test/app.json' }],
+    [FILE, { host: 'kiln', cmd: 'cat state' }],
     [repr(pumps()), { name: 'rows.py' }],
     [yaml(pumps()), { name: 'values.yaml' }],
     [yaml(pumps()), { path: 'values' }],
@@ -44,7 +55,7 @@ it.each(
     [log(), { path: 'build.log' }],
   ].map(([text, input]) => [input, text]),
 )('leaves what any tool returns for %j', async (input, text) => {
-  const tool = 'show_logs';
+  const tool = 'search_logs';
   expect([
     await isChanged(text, { tool, input }),
     await isChanged(text, { tool, input: text === page() ? { url: 'https://acme.test/' } : {} }),
@@ -67,6 +78,9 @@ it.each([
       .join(',\n')}`,
   ],
   ['YAML with a comment', `# By hand\n${yaml(pumps())}`],
+  ['YAML that may have been stored', yaml(pumps())],
+  ['a file under its name', `Contents of deploy/app.json:\n${FENCED}`],
+  ['a file in its tag', `<file name="state">\n${FILE}\n</file>`],
   ['a page that nothing fetched', page()],
   ['a log that nothing served', log()],
 ])('leaves %s, whatever tool returned it', async (_, text) => {
@@ -78,6 +92,9 @@ it.each([
   [{ tool: 'getConfluencePage' }, `Settings:\n${FENCED}`],
   [{ tool: 'fetch', input: { url: 'https://acme.test/docs' } }, `Settings:\n${FENCED}`],
   [{ tool: 'fetch', input: { url: 'https://acme.test/', raw: true } }, page()],
+  [{ tool: 'get_current_file' }, FILE],
+  [{ tool: 'get_object', input: { bucket: 'kiln', key: 'prod' } }, FILE],
+  [{ tool: 'get_attachment' }, `Settings:\n${FENCED}`],
   [{ tool: 'get_workflow' }, yaml(pumps())],
   [{ tool: 'run_command' }, repr(pumps())],
   [{ tool: 'execute_sql', failed: true }, repr(pumps())],

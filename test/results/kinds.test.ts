@@ -75,6 +75,7 @@ describe('JSON among words', () => {
 describe.each([
   ['Python', repr, SQL],
   ['YAML', yaml, { tool: 'search_pumps' }],
+  ['YAML', yaml, { tool: 'kubectl_get', input: { output: 'yaml' } }],
   ['YAML', yaml, { command: 'kubectl get pumps -o yaml 2>&1' }],
 ])('data in %s', (notation, write, facts) => {
   it('becomes JSON that says so, and its original can be read and queried', async () => {

@@ -12,8 +12,13 @@ const RAW_TYPE = /^application\/(octet-stream|vnd\.[\w.-]*\.raw\b)/i;
 /** A word that ends as the name of a JSON file does, or is that of a settings file such as `.babelrc`. */
 const FILE_NAME =
   /(?:\.(?:\w*json[cl5]?|ipynb|har|sarif|tfstate|webmanifest|avsc|gltf|lock|(?<=\.(?:js|css)\.)map)|(?<!\w)\.\w+rc)(?![\w./-])/i;
-/** The hosts and the paths at which forges and paste sites serve a file as it is. */
-const RAW_URL = /^\w+:\/\/(?:raw|gist)\.|\/raw(?:\/|$)|\/\.[\w.-]+$/i;
+/** The hosts and the paths at which forges, paste sites and buckets serve a file as it is. */
+const RAW_URL = /^\w+:\/\/(?:raw|gist|(?:[\w.-]{1,63}\.)?s3(?:-[\w-]+)?)\.|\/raw(?:\/|$)|\/\.[\w.-]+$/i;
+/** Paths and parameters that ask for a stored file. */
+const DOWNLOAD = /\/download(?:\/|$)|\/(?:files|attachments|artifacts|blobs)\/[^/]+\/contents?$/i;
+const RAW_PARAMETER = /[?&](?:(?:raw|download|dl)(?:=(?:true|1|))?|(?:format|alt)=(?:raw|media))(?:&|$)/i;
+/** Files of settings and templates may hold JSON under any of these names. */
+const SETTINGS_NAME = /\.(?:ya?ml|conf|config|cfg|template|te?m?pl|j2|example|sample|dist|code-workspace)$/i;
 const WEB_ADDRESS = /https?:\/\/[^\s"'?#]*\S*/gi;
 /** A longer argument is a document, and not a path or a command. */
 const MAX_PATH_CHARS = 4096;
@@ -21,10 +26,11 @@ const MAX_ARGUMENT_DEPTH = 4;
 
 /** Arguments whose value is a file; and those whose value is a file or a route of an API. */
 const FILE_ARGUMENT = /^files?$|file_?(?:absolute_?)?(?:name|path)s?$/i;
+const COMMAND_ARGUMENT = /^(?:cmd|command)$/i;
 const PATH_ARGUMENT = /paths?$|^(?:uri|key|source|src|location)$/i;
 /** Where files lie on a disk, and no API has its routes; or a name with an extension. */
 const ON_DISK =
-  /^(?:~|\.\.?|\/(?:etc|home|mnt|opt|root|srv|tmp|Users|usr|var))\/|^file:|^[A-Za-z]:[\\/]|^[^:?]*\.[a-z]{1,5}$/;
+  /^(?:~|\.\.?|\/(?:app|etc|home|mnt|opt|root|srv|tmp|Users|usr|var|Volumes|workspace))\/|^file:|^[A-Za-z]:[\\/]|^[^:?]*\.[a-z]{1,5}$/;
 /** A whole argument that is the name of a text file, or a URL of one that is no page. */
 const TEXT_FILE = /^[^\s?]*\.(?:ya?ml|md|mdx|rst|txt|toml|py|[cm]?[jt]sx?|tpl|j2|vue|svelte)$|^[^\s:]*\.html?$/i;
 /** A filter that ends at such a key prints the text that is there, which may be a file's. */
@@ -49,12 +55,23 @@ export function someArgument(
   );
 }
 
+/** Whether a text holds the name of a JSON file, outside any URL. */
+export const holdsFileName = (text: string): boolean => FILE_NAME.test(text.replace(WEB_ADDRESS, ''));
+
+/** Whether a URL may be a file's, by the end of its path or by its query. Some APIs' URLs look so too. */
+function mayBeFileUrl(url: string): boolean {
+  const plain = url.slice(0, MAX_PATH_CHARS).replace(/%2e/gi, '.');
+  const path = pathnameOf(plain);
+  const [name, query] = [path.slice(path.lastIndexOf('/')), plain.slice(path.length)];
+  return FILE_NAME.test(name + query) || SETTINGS_NAME.test(name) || DOWNLOAD.test(path) || RAW_PARAMETER.test(query);
+}
+
 /** Whether an argument names a file. rules.d/mcp-files.yaml knows the tools that read files by name. */
 function namesFile(value: unknown, key: string): boolean {
   if (typeof value !== 'string' || value === '') return false;
   if (FILE_ARGUMENT.test(key) || (PATH_ARGUMENT.test(key) && ON_DISK.test(value))) return true;
-  const urls = value.match(WEB_ADDRESS) ?? [];
-  return FILE_NAME.test(value.replace(WEB_ADDRESS, '')) || urls.some((url) => RAW_URL.test(pathnameOf(url)));
+  if (holdsFileName(value) || (COMMAND_ARGUMENT.test(key) && isViewer(value))) return true;
+  return (value.match(WEB_ADDRESS) ?? []).some((url) => RAW_URL.test(pathnameOf(url)) || mayBeFileUrl(url));
 }
 
 /** A doubt that is too slight to hold back JSON, which such a file would not be, but holds back any other text. */
@@ -75,9 +92,8 @@ function looksLikeFile({ target, input, command }: Source, { kind, unasked }: Re
   if (kind !== 'model') return false;
   if (someArgument(input, namesFile) || (command !== undefined && isViewer(command))) return true;
   if (!target) return false;
-  const path = pathnameOf(target.path);
-  // Some APIs' paths end in .json too, so that counts only where no one has asked for the document to be cut.
-  return RAW_URL.test(target.origin + path) || (unasked === true && FILE_NAME.test(path.slice(path.lastIndexOf('/'))));
+  // A doubt counts only where no one has asked for the document to be cut.
+  return RAW_URL.test(target.origin + pathnameOf(target.path)) || (unasked === true && mayBeFileUrl(target.path));
 }
 
 /** `matches` are the rules for the source's URL or tool, best first. */

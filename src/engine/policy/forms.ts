@@ -24,17 +24,23 @@ export interface Forms {
 
 /** A tool with such a word in its name returns something that a person wrote, and that the model may edit. */
 const WRITTEN = new Set(
-  `article blob body code comment config content contents diff doc docs document documentation file files gist instructions
-  issue manifest markdown message note page patch prompt readme script snippet source spec template text ticket wiki workflow`.split(
-    /\s+/,
-  ),
+  `article artifact attachment blob body code comment config content contents definition diff doc docs document
+  documentation export file files gist instructions issue manifest markdown message note page patch prompt readme render
+  script snippet source spec template text ticket wiki workflow`.split(/\s+/),
 );
 /** A tool that runs something returns what came of that, whatever it ran. */
 const RUNS = new Set(['eval', 'evaluate', 'query', 'sql']);
 
+/** A tool with such a word in its name, or such an argument, makes up its answer, and does not hand over a stored text. */
+const COMPOSES = new Set([...RUNS, 'list', 'search', 'find', 'describe', 'filter', 'limit', 'namespace']);
+
 const isWebAddress = (value: unknown): value is string => typeof value === 'string' && /^https?:\/\/\S+$/i.test(value);
 const asksForSource = (value: unknown, key: string): boolean =>
   (key === 'raw' && value === true) || (/format/i.test(key) && /^(?:raw|html|rawhtml)$/i.test(String(value)));
+
+/** Nothing in YAML tells a file from an answer, so only the call can. */
+const asksForAnswer = (value: unknown, key: string): boolean =>
+  COMPOSES.has(key) || (/output|format/i.test(key) && value === 'yaml');
 
 function formsOfTool({ tool, input }: Source): Forms {
   if (mayNameFile(input)) return {};
@@ -50,7 +56,7 @@ function formsOfTool({ tool, input }: Source): Forms {
     fenced: isData && !fetches,
     quoted: isData,
     python: isData && !fetches,
-    yaml: isData && !fetches && tool !== undefined,
+    yaml: isData && !fetches && (words.some((word) => COMPOSES.has(word)) || someArgument(input, asksForAnswer)),
     page: fetches && !someArgument(input, asksForSource),
     log: namesLog ? 'perhaps' : undefined,
   };
