@@ -11,7 +11,10 @@ import { readFlags } from './support/flags.js';
 import { timeKinds } from './support/kinds.js';
 
 const flags = readFlags({
-  parts: [['kinds', 'claude', 'opencode'], 'The hook alone on each kind of output, and the agents to run'],
+  parts: [
+    ['kinds', 'claude', 'opencode', 'copilot', 'pi'],
+    'The hook alone on each kind of output, and the agents to run',
+  ],
   against: ['', 'Another checkout, built, whose hook is timed beside this one on what is left alone'],
   rounds: [3, 'Conversations with the hook, and as many without, in turn'],
   steps: [10, 'Timed steps of each kind in a conversation'],
@@ -26,13 +29,15 @@ process.on('exit', cleanUp);
 const list = flags.list ? `${JSON.stringify(JSON.parse(readFileSync(flags.list, 'utf8')), null, 2)}\n` : TEXTS.pulls;
 const titles = JSON.parse(list).map(({ title }) => JSON.stringify(title));
 const api = await startApi({ '/repos/acme/widgets/pulls': list, '/repos/acme/widgets/issues/1': TEXTS.issue });
+/** `mostByProcess` is for Copilot, which starts a process for each event. */
 const TIMED = [
-  { kind: 'alone', title: 'A command that is left alone', command: 'echo done', most: 1 },
+  { kind: 'alone', title: 'A command that is left alone', command: 'echo done', most: 1, mostByProcess: 1.5 },
   {
     kind: 'list',
     title: `A list of ${Math.round(Buffer.byteLength(list) / 1000)} KB`,
     command: `curl -s ${api.pulls}`,
     most: 3,
+    mostByProcess: 4,
   },
 ];
 const timedSteps = TIMED.flatMap(({ kind, command }) =>
@@ -77,13 +82,18 @@ for (const agent of flags.parts.filter((name) => name !== 'kinds')) {
   ]);
 
   const node = median(nodeTimes);
-  const rows = TIMED.map(({ kind, title, most }) => {
+  const rows = TIMED.map(({ kind, title, most, mostByProcess }) => {
     const [before, after] = [talks.without, talks.with].map((side) =>
       median(
         side.flatMap(({ took }) => Object.entries(took).flatMap(([name, ms]) => (name.startsWith(kind) ? ms : []))),
       ),
     );
-    return [title, rounded(before), rounded(after), ...atMost((after - before) / node, most)];
+    return [
+      title,
+      rounded(before),
+      rounded(after),
+      ...atMost((after - before) / node, agent === 'copilot' ? mostByProcess : most),
+    ];
   });
   printTable(`${agent}: median ms from the model's call to its result; node -e 0 takes ${rounded(node)} ms`, [
     ['', 'Without', 'With', 'Added / node', 'Target', ''],

@@ -8,7 +8,8 @@ import { type FormsOf, type Part, textParts } from './parts.ts';
 
 /** One response's status line and headers, as `curl -i` prints them. */
 const HEAD = /HTTP\/[\d.]+ (\d{3})[^\n]*\n((?:[^\r\n]+\r?\n)*)\r?\n/y;
-const METER_HEADING = /^ +% Total +% Received[^\n]*\n +Dload[^\n]*\n/;
+/** Copilot trims the spaces that start an output. */
+const METER_HEADING = /^ *% Total +% Received[^\n]*\n +Dload[^\n]*\n/;
 /** A line that opens JSON, a head or the meter. */
 const ANSWER_START = /^(?:[{[]|HTTP\/| +% Total)/m;
 
