@@ -14,7 +14,7 @@ const TITLES = PULLS.map(({ title }) => title);
 const CUT_FIELD = { jq: '.[0].head.repo.pushed_at', value: `"${PULLS[0].head.repo.pushed_at}"` };
 const MIDDLE = PULLS.map(({ head }) => head.repo.pushed_at).sort()[PULLS.length >> 1];
 
-describe.each(['claude', 'opencode'])('under prunewire run -- %s, the model', (agent) => {
+describe.each(['claude', 'opencode', 'copilot', 'pi'])('under prunewire run -- %s, the model', (agent) => {
   let user;
   let talk;
   let got;

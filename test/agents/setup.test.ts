@@ -7,7 +7,7 @@ import { untilSaved } from './support/whole-output.js';
 
 const api = await startApi();
 
-describe.each(['claude', 'opencode'])('after prunewire setup %s', (agent) => {
+describe.each(['claude', 'opencode', 'copilot', 'pi'])('after prunewire setup %s', (agent) => {
   let user;
   beforeEach(async () => {
     user = newUser();

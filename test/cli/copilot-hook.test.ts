@@ -7,7 +7,7 @@ import { afterAll, expect, it } from 'vitest';
 import { lineFor } from '../../src/agents/copilot/socket.ts';
 import { unfold } from '../../src/prune/fold/unfold.ts';
 import { PULLS, TEXTS } from '../agents/support/api.js';
-import { BIN, execute, folderWith } from '../support/cli.js';
+import { BIN, execute, folderWith, OWN_PROCESS } from '../support/cli.js';
 import { connectTo, handleIn } from '../support/mcp-client.js';
 
 const FOLDER = `/tmp/prunewire-copilot-${process.pid}`;
@@ -21,7 +21,7 @@ const home = folderWith({
   'config.yaml': 'hook-skip-server: acme-docs\nhook-skip-tool: [search_*]\nhook-skip-command: gh api\n',
 });
 const env = { HOME: home, COPILOT_HOME: '', PRUNEWIRE_HOME: home };
-const { client, close } = await connectTo([BIN, 'hook', 'copilot'], { env, cwd: home });
+const { client, close } = await connectTo([BIN, 'hook', 'copilot'], { env, cwd: home, ...OWN_PROCESS });
 afterAll(close);
 
 async function send(name, event) {

@@ -35,6 +35,24 @@ describe('beside the hook', () => {
     return answers;
   }
 
+  it("honours the hook's settings", async () => {
+    const talk = { 'talk.jsonl': jsonl([mcp('list_orders', ORDERS), runs(CURL, ORDERS)]) };
+    const reportWith = async (settings) => {
+      const config = join(folderWith({ 'config.yaml': settings }), 'config.yaml');
+      return JSON.parse((await replay(talk, ['--json', '--config', config])).stdout);
+    };
+    expect(await reportWith('hook-skip-server: shop\nhook-skip-command: curl')).toMatchObject({
+      changed: 0,
+      untouched: [{ name: 'left-alone', results: 2 }],
+    });
+    const [off, lean, dense] = [
+      await reportWith('hook-level: off'),
+      await reportWith('hook-level: lean'),
+      await reportWith(''),
+    ];
+    expect([off.changed, lean.changed, lean.tokens.after > dense.tokens.after]).toEqual([0, 2, true]);
+  });
+
   it('gives the same tokens, markers and handles included, and claims nothing more for what it has cut', async () => {
     const after = await throughHook([
       ['mcp__shop__list_orders', {}, [block(ORDERS)]],

@@ -93,6 +93,8 @@ const STARTS = {
   }),
 };
 
+const ENDINGS = { copilot: /\n<shellId: \d+ completed with exit code 0>$/ };
+
 export const shell = (command) => [/^bash$/i, { command, description: 'A step' }];
 
 /** A user with an empty home, whose paths have a space in them. `files` are put in it; `project/` is where they work. */
@@ -125,7 +127,7 @@ export function newUser(files = {}) {
     prunewire: (...args) => execute([process.execPath, BIN, ...args]),
     /** One conversation. `run` has the flags of `prunewire run`, if the agent is to be started by that. */
     async talk(agent, steps, { run, wrapper = [], args = [], env, resume, modelName } = {}) {
-      const model = await startModel(steps);
+      const model = await startModel(steps, ENDINGS[agent]);
       const start = STARTS[agent](model.url, { resume, modelName });
       put(Object.fromEntries(Object.entries(start.files ?? {}).filter(([name]) => !(name in files))));
       const runner = run ? [process.execPath, BIN, 'run', ...run, '--'] : [];

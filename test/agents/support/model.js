@@ -75,8 +75,9 @@ const google = {
 /**
  * `steps` maps a name to `[pattern, input]`: a call of the first tool whose name matches. A step may also be a function
  * of what has been received so far. `received` has each step's result under its name, and `took` its milliseconds.
+ * `ending` is what the agent adds to a result, and is taken off.
  */
-export async function startModel(steps) {
+export async function startModel(steps, ending = '') {
   const model = { received: {}, took: {}, tools: [] };
   const waiting = Object.entries(steps);
   let current;
@@ -84,7 +85,7 @@ export async function startModel(steps) {
   function nextCall(api, body) {
     const result = current && api.resultIn(body, current.id);
     if (result !== undefined) {
-      model.received[current.step] = textOf(result);
+      model.received[current.step] = textOf(result).replace(ending, '');
       model.took[current.step] = performance.now() - current.started;
       current = undefined;
     }
