@@ -23,6 +23,8 @@ const home = folderWith({
 const env = { HOME: home, COPILOT_HOME: '', PRUNEWIRE_HOME: home };
 const { client, close } = await connectTo([BIN, 'hook', 'copilot'], { env, cwd: home, ...OWN_PROCESS });
 afterAll(close);
+// The client connects without waiting for an answer.
+await client.listTools();
 
 async function send(name, event) {
   const body = JSON.stringify({ sessionId: 'main', cwd: home, ...event });
