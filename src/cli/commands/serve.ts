@@ -87,7 +87,8 @@ export async function serve(invocation: Invocation): Promise<undefined> {
     totalsFolder: totalsFolderOf(home),
     home,
     signInCode,
-    keepsHosts: true,
+    // Unless the user has chosen to keep everything in memory.
+    keepsHosts: invocation.settingsWith({ store: 'disk' }).store !== 'memory',
     trustAdvice: adviceForServing(bundleFileIn(home.state)),
   });
 
