@@ -127,6 +127,17 @@ describe('the totals', () => {
     expect(summarise(readTotals(totalsFolder).rows)).toMatchObject({ tokensBefore: 1_009_000, estimated: true });
   });
 
+  it('never make a loss of a small saving on a large body', async () => {
+    const totalsFolder = folderWith();
+    const countLetters = async (bodies) => bodies.map((body) => body.toString().replaceAll(' ', '').length);
+    const reporter = new Reporter({ logger: console, totalsFolder, countTokens: countLetters });
+    // Each slice of the original is nearly all spaces, and those of the shorter body fall anywhere.
+    const original = Buffer.alloc(128 * 32_768, ' '.repeat(500) + 'a'.repeat(524));
+    reporter.listenerFor('proxy').pruned({ ...saving, original, pruned: original.subarray(0, -50_000) });
+    await reporter.savings.close();
+    expect(summarise(readTotals(totalsFolder).rows).tokensSaved).toBeGreaterThan(0);
+  });
+
   it('start from zero when their folder is deleted under a running process', async () => {
     const totalsFolder = join(folderWith(), 'totals');
     const reporter = new Reporter({ logger: console, totalsFolder, countTokens });

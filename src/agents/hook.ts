@@ -159,8 +159,7 @@ export class Hook {
     }
     // The agent has stopped waiting, and its model gets the output as it was.
     signal.throwIfAborted();
-    const preview = output.preview === undefined ? undefined : Buffer.from(output.preview);
-    const stored = await pruner.commitAll(cut.drafts, { preview });
+    const stored = await pruner.commitAll(cut.drafts, { previewed: output.preview !== undefined });
     if (!stored) pruner.notePass(passOfDrafts(cut.drafts, 'not-stored'));
     return stored && !dryRun ? cut.texts : undefined;
   }

@@ -38,8 +38,8 @@ export interface PrunerParts {
 }
 
 export interface Counting {
-  /** For an output past an agent's cap: all that the model would have got of it without us. */
-  preview?: Buffer | undefined;
+  /** The agent has found the output past its cap, so without us the model would have got only a preview. */
+  previewed?: boolean | undefined;
   /** It repeats something whose saving has been counted already. */
   uncounted?: boolean | undefined;
 }
@@ -99,7 +99,7 @@ export class Pruner {
   }
 
   /** As `commit`, for the drafts of one result, which stand or fall together. */
-  async commitAll(drafts: Draft[], { preview, uncounted }: Counting = {}): Promise<boolean> {
+  async commitAll(drafts: Draft[], { previewed, uncounted }: Counting = {}): Promise<boolean> {
     const cuts = drafts.filter(({ outcome }) => outcome.kind === 'pruned' && outcome.handle);
     for (const { originals, choice, outcome, call } of cuts) {
       const { source } = choice;
@@ -109,7 +109,7 @@ export class Pruner {
     }
     for (const { outcome } of cuts as Replay[]) this.#shown.add(outcome.handle as string, outcome.body);
     if (uncounted || cuts.length === 0) return true;
-    const pastCap = preview !== undefined || (this.#parts.cap !== undefined && (await this.#isPastCap(drafts)));
+    const pastCap = previewed || (this.#parts.cap !== undefined && (await this.#isPastCap(drafts)));
     for (const cut of cuts) this.#count(cut, pastCap);
     return true;
   }

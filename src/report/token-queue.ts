@@ -6,9 +6,10 @@ export type TokenCounter = (bodies: Buffer[], signal: AbortSignal) => Promise<nu
 /** At most this much waits to be counted whole, and this much more in samples. The rest is estimated from its bytes. */
 const WHOLE_BYTES = 2 << 20;
 const SAMPLED_BYTES = 1 << 20;
-const SLICES = 32;
-const SLICE_BYTES = 1024;
+const SLICES = 128;
+const SLICE_BYTES = 512;
 const SAMPLE_BYTES = SLICES * SLICE_BYTES;
+const ALIKE = 0.75;
 
 /** Slices from all over a body. They are copied, so that the body need not be held. */
 function sampleOf(body: Buffer): Buffer {
@@ -35,11 +36,13 @@ export class TokenQueue {
 
   /** An original and its pruned form are counted together or not at all, so that an estimate compares like with like. */
   add(day: number, bodies: [Measure, Buffer][]): void {
-    const size = bodies[0]?.[1].length ?? 0;
-    const whole = this.#waitingBytes + size <= WHOLE_BYTES;
+    const original = bodies[0]?.[1] as Buffer;
+    const whole = this.#waitingBytes + original.length <= WHOLE_BYTES;
     if (!whole && this.#waitingBytes + SAMPLE_BYTES > WHOLE_BYTES + SAMPLED_BYTES) return;
     for (const [measure, body] of bodies) {
-      const text = whole ? body : sampleOf(body);
+      // Two samples differ by chance, which would swamp a small saving. So a body that has lost little shares one.
+      const alike = original.length > SAMPLE_BYTES && body.length > ALIKE * original.length;
+      const text = whole ? body : sampleOf(alike ? original : body);
       this.#waiting.push({ day, measure, text, bytes: body.length });
       this.#waitingBytes += text.length;
     }
@@ -58,7 +61,7 @@ export class TokenQueue {
     this.#countingBytes = 0;
     return counts.map((tokens, index) => {
       const { day, measure, text, bytes } = batch[index] as (typeof batch)[number];
-      const sampled = text.length < bytes;
+      const sampled = text.length !== bytes;
       measure.tokens += sampled ? Math.round((tokens * bytes) / text.length) : tokens;
       measure.countedBytes += bytes;
       if (sampled) measure.sampled = true;

@@ -68,7 +68,7 @@ export function codeBlock(what: string, code: string, secret?: string): HTMLElem
 }
 
 /** The first cell of each row names it. */
-export function table(headings: string[], rows: [name: string, ...cells: string[]][]): HTMLTableElement {
+export function table(headings: string[], rows: [name: Child, ...cells: string[]][]): HTMLTableElement {
   const head = html('tr', {}, ...headings.map((heading) => html('th', { scope: 'col' }, heading)));
   const body = rows.map(([name, ...cells]) =>
     html('tr', {}, html('th', { scope: 'row' }, name), ...cells.map((cell) => html('td', {}, cell))),

@@ -15,8 +15,9 @@ const TYPING_MS = 250;
 const HITS_AT_FIRST = 3;
 
 function causeOf({ fate, byPaths, partly, field }: Finding, { rule, budgeted, limited }: Subject): string {
-  if (fate === 'kept') return partly ? `by ${rule}, less some of what it holds` : `by ${rule}`;
-  if (fate === 'folded') return `by ${rule} at dense: the reader got it once, in _folded or by _same`;
+  const less = partly ? ', less some of what it holds' : '';
+  if (fate === 'kept') return `by ${rule}${less}`;
+  if (fate === 'folded') return `by ${rule} at dense${less}: the reader got it once, in _folded or by _same`;
   if (byPaths || !(budgeted || limited)) return `by ${rule}`;
   if (!field && !limited) return `by ${rule}, or to fit the budget`;
   return [limited && `by a limit in ${rule}`, budgeted && `to fit the budget, after ${rule}`]

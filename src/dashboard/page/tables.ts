@@ -19,25 +19,25 @@ const headingOf = (noun: string, { rows, count }: Top<unknown>): string =>
 const allOf = ({ rows, count, others }: Breakdown): Named[] =>
   others ? [...rows, { ...others, name: counted(count - rows.length, 'other'), ways: [] }] : rows;
 
-function cutOf(summary: Named): string {
-  const { tokensSaved, tokensBefore, previewsCompleted, previewsFitted, inputsReduced } = summary;
+/** A row's name, and under it its ways in and what of it is counted apart. */
+function nameOf({ name, ways, previewsCompleted, previewsFitted, inputsReduced }: Named): HTMLElement {
   const notes = [
-    tokensSaved < 0 ? 'a loss' : tokensBefore > 0 && percent(tokensSaved, tokensBefore),
+    ways.join() !== 'proxy' && ways.join(', '),
     previewsCompleted > 0 && `${number(previewsCompleted)} made complete`,
     previewsFitted > 0 && `${number(previewsFitted)} fitted to the cap`,
     inputsReduced > 0 && `${number(inputsReduced)} written by the model`,
-  ];
-  return notes.filter(Boolean).join(', ') || '–';
+  ].filter(Boolean);
+  return html('span', {}, name, notes.length > 0 && html('small', { class: 'quiet' }, ` ${notes.join(' · ')}`));
 }
 
 const savingsTable = (noun: string, breakdown: Breakdown): HTMLElement =>
   table(
     [headingOf(noun, breakdown), 'Responses', 'Tokens', 'Cut'],
     allOf(breakdown).map((each) => [
-      ['', 'proxy'].includes(each.ways.join()) ? each.name : `${each.name} (${each.ways.join(', ')})`,
+      nameOf(each),
       number(each.responses),
       tokens(each.tokensSaved, each.estimated),
-      cutOf(each),
+      each.tokensSaved < 0 ? 'a loss' : percent(each.tokensSaved, each.tokensBefore),
     ]),
   );
 

@@ -24,7 +24,8 @@ function resultRemedy(given: Case, toDense: Step): Remedy {
   const { row } = given;
   if (!cutsHard((row.level ?? 'dense') as Level)) return [toDense];
   if (row.json === false) return nothingWould('it is not JSON that a rule could cut');
-  if (!row.host && !row.mcpTool) return nothingWould('it has no URL and no tool by which a rule could know it');
+  if (!row.host && !row.mcpTool)
+    return [{ text: 'It has no URL and no tool, so only a rule with match.shape could cut it.' }];
   if (row.host && !['GET', 'POST'].includes(row.method)) return nothingWould('it is the answer to a write');
   const rule = ruleOf(given);
   return rule && leavesWhole(given, rule)
