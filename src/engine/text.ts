@@ -31,6 +31,8 @@ const MARKER_TOKENS = 64;
 const LOG_MARKER_TOKENS = 30;
 const SECOND_HANDLE_TOKENS = 24;
 
+const BODY_LINE = /^(?!# )./m;
+
 /** Reduces a text as its format and the level allow. Another tool's text may be a file that is about to be edited. */
 export async function reduceByFormat(
   { format, text, unsure, served }: TextDocument,
@@ -54,6 +56,8 @@ export async function reduceByFormat(
   if (file || reason === 'range' || reason === 'no-transform' || reason === 'signed') return { text };
   if (format === 'html') {
     const markdown = await htmlToMarkdown(text, source.target && source.target.origin + source.target.path, limits);
+    // A page that a script writes has only its title to show, and any data of its own is in the script.
+    if (unasked && !BODY_LINE.test(markdown)) return { text };
     return { text: tighten ? await tightenProse(markdown, limits) : markdown, losses: { surroundings: true } };
   }
   if (!tighten && (format === 'plain' || level === 'safe')) return { text };

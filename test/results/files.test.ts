@@ -100,6 +100,10 @@ it.each([
   [{ tool: 'execute_sql', failed: true }, repr(pumps())],
   [{ command: 'curl -s https://acme.test/docs' }, `Settings:\n${FILE}`],
   [{ command: 'curl -s https://acme.test/spec' }, yaml(pumps())],
+  [
+    { command: 'curl -s https://acme.test/app' },
+    `<!doctype html><title>Pumps</title><div id="root"></div><script type="application/json">${FILE}</script>`,
+  ],
   [{ command: 'curl -s https://acme.test/ | head -50' }, page()],
   [{ command: `gh pr view 1 --json title,body -q '.body + .title'` }, `Settings:\n${FENCED}`],
   [{ command: 'cat build.log' }, log()],

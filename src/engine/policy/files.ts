@@ -14,6 +14,8 @@ const FILE_NAME =
   /(?:\.(?:\w*json[cl5]?|ipynb|har|sarif|tfstate|webmanifest|avsc|gltf|lock|(?<=\.(?:js|css)\.)map)|(?<!\w)\.\w+rc)(?![\w./-])/i;
 /** The hosts and the paths at which forges, paste sites and buckets serve a file as it is. */
 const RAW_URL = /^\w+:\/\/(?:raw|gist|(?:[\w.-]{1,63}\.)?s3(?:-[\w-]+)?)\.|\/raw(?:\/|$)|\/\.[\w.-]+$/i;
+/** Some APIs end their routes in `.json`. */
+const API_URL = /^\w+:\/\/api\.|\/api\//i;
 /** Paths and parameters that ask for a stored file. */
 const DOWNLOAD = /\/download(?:\/|$)|\/(?:files|attachments|artifacts|blobs)\/[^/]+\/contents?$/i;
 const RAW_PARAMETER = /[?&](?:(?:raw|download|dl)(?:=(?:true|1|))?|(?:format|alt)=(?:raw|media))(?:&|$)/i;
@@ -71,7 +73,8 @@ function namesFile(value: unknown, key: string): boolean {
   if (typeof value !== 'string' || value === '') return false;
   if (FILE_ARGUMENT.test(key) || (PATH_ARGUMENT.test(key) && ON_DISK.test(value))) return true;
   if (holdsFileName(value) || (COMMAND_ARGUMENT.test(key) && isViewer(value))) return true;
-  return (value.match(WEB_ADDRESS) ?? []).some((url) => RAW_URL.test(pathnameOf(url)) || mayBeFileUrl(url));
+  const urls = value.match(WEB_ADDRESS) ?? [];
+  return urls.some((url) => RAW_URL.test(pathnameOf(url)) || (mayBeFileUrl(url) && !API_URL.test(url)));
 }
 
 /** A doubt that is too slight to hold back JSON, which such a file would not be, but holds back any other text. */
