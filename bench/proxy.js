@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { print } from '../dist/cli/terminal.js';
 import { SIZES } from './bodies.js';
-import { CONTENDERS } from './support/contenders.js';
+import { CONTENDERS, pruningIn } from './support/contenders.js';
 import { megabytes, percentile, printMachine, printTable, rounded, sum } from './support/figures.js';
 import { Filter } from './support/filter.js';
 import { readFlags } from './support/flags.js';
@@ -14,6 +14,7 @@ import { cpuMicroseconds, forgetPeak, peakBytes } from './support/usage.js';
 
 const flags = readFlags({
   only: [Object.keys(CONTENDERS), 'Which proxies'],
+  before: ['', 'Another checkout, built, to prune beside this one'],
   sizes: [Object.keys(SIZES), 'Which bodies'],
   transports: [['plain', 'tls'], 'Plain HTTP, or intercepted TLS'],
   codings: [['identity', 'gzip'], "The upstream's coding"],
@@ -151,6 +152,7 @@ const nodeFlags = flags['node-flags'].split(' ').filter(Boolean);
 const setup = { upstream: upstream.ready, level: flags.level, filter, nodeFlags };
 const contenders = [];
 for (const name of flags.only) contenders.push({ name, ...(await CONTENDERS[name](setup)) });
+if (flags.before) contenders.push({ name: 'before', ...(await pruningIn(flags.before, setup)) });
 const trickles = contenders.map(trickleTo);
 for (const contender of contenders) await warmUp(contender);
 

@@ -1,6 +1,7 @@
 // Mixed requests, a tenth of them with faults. It fails on a wrong body, a hang, a leak or memory that keeps growing.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { print } from '../dist/cli/terminal.js';
+import { ROOT } from '../test/support/cli.js';
 import { FAULTS } from './soak/faults.js';
 import { Scene, WrongAnswer } from './soak/scene.js';
 import { openStage } from './soak/stage.js';
@@ -18,6 +19,7 @@ const flags = readFlags({
   only: [scenarios.map(({ name }) => name), 'Which scenarios'],
   concurrency: [48, 'Scenarios at once'],
   minutes: [10, 'A run that takes longer is stopped, and fails'],
+  clone: [ROOT, 'The built checkout whose proxy is soaked'],
   'node-flags': ['', 'For Prunewire, as in --node-flags=--heapsnapshot-signal=SIGUSR2'],
 });
 
@@ -85,7 +87,7 @@ async function bufferedBytes() {
 
 cleanUpAtExit();
 printMachine();
-const stage = await openStage(flags['node-flags'].split(' ').filter(Boolean));
+const stage = await openStage(flags['node-flags'].split(' ').filter(Boolean), flags.clone);
 const { proxy } = stage;
 proxy.child.once('exit', (code, signal) => {
   print(`The proxy died (${signal ?? code}):`, proxy.stderr, ...failures.slice(0, 20));

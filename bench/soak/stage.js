@@ -16,7 +16,7 @@ export const RULED_WAYS = ['proxy', 'tunnel', 'plain-tunnel', 'base-url'];
 export const WAYS = [...RULED_WAYS, 'blind'];
 
 /** The proxy between its clients and an upstream that answers each request as its scenario has scripted. */
-export async function openStage(nodeFlags) {
+export async function openStage(nodeFlags, clone) {
   const scripts = new Map();
   const upstream = await startUpstream((request, response) => {
     upstream.seen.length = 0;
@@ -34,7 +34,7 @@ export async function openStage(nodeFlags) {
   }
 
   const settings = Object.entries(SETTINGS).flatMap(([name, value]) => [`--${name}`, value]);
-  const proxy = await startPrunewire([...upstream.flags, ...settings], nodeFlags);
+  const proxy = await startPrunewire([...upstream.flags, ...settings], nodeFlags, clone);
   const { port, ca } = proxy;
   const clients = {
     ...Object.fromEntries([...RULED_WAYS, 'direct'].map((way) => [way, new Client({ port, way, ca })])),

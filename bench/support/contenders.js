@@ -17,8 +17,8 @@ function clientsOf(port, ca) {
   };
 }
 
-async function prunewire({ upstream, nodeFlags }, output, args) {
-  const running = await startPrunewire([...upstream.flags, ...args], nodeFlags);
+async function prunewire({ upstream, nodeFlags }, output, args, clone) {
+  const running = await startPrunewire([...upstream.flags, ...args], nodeFlags, clone);
   return { running, output, clients: clientsOf(running.port, running.ca) };
 }
 
@@ -102,6 +102,9 @@ async function nginx({ upstream }) {
   };
   return { running, output: 'original', clients };
 }
+
+/** The same as `pruning`, from another checkout. */
+export const pruningIn = (clone, setup) => prunewire(setup, 'marked', ['--level', setup.level], clone);
 
 /** Each starts a proxy, and gives its process, a client for each transport, and the `output` that it must produce. */
 export const CONTENDERS = {

@@ -5,7 +5,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { BIN, cleanUp, folderWith, launch, printed } from '../../test/support/cli.js';
+import { cleanUp, folderWith, launch, printed, ROOT } from '../../test/support/cli.js';
 
 /** Ends what a benchmark started, however the benchmark ends. */
 export function cleanUpAtExit() {
@@ -62,10 +62,11 @@ export function startNginx(config, port, directives = '') {
   return startServer('nginx', ['-e', 'stderr', '-c', file, '-g', `daemon off; ${directives}`], port);
 }
 
-/** Starts `serve` with its usual logging, to a file. */
-export async function startPrunewire(args, nodeFlags = []) {
+/** Starts `serve` with its usual logging, to a file. `clone` is the built checkout that it runs from. */
+export async function startPrunewire(args, nodeFlags = [], clone = ROOT) {
   const home = folderWith();
-  const command = [...nodeFlags, BIN, 'serve', '--port', '0', '--log-file', join(home, 'log'), ...args];
+  const bin = join(clone, 'bin', 'prunewire.js');
+  const command = [...nodeFlags, bin, 'serve', '--port', '0', '--log-file', join(home, 'log'), ...args];
   const running = launch(process.execPath, command, { env: { PRUNEWIRE_HOME: home } });
   const [, port] = await printed(running, /listening on \S+:(\d+) /);
   const ca = readFileSync(join(home, 'ca.pem'));

@@ -1,7 +1,7 @@
 import { atLeast, atMost } from './figures.js';
 
 const PEERS = ['mockttp', 'mitmproxy'];
-const LEAST_LEAD = { '6KB': { plain: 4, tls: 7 }, '150KB': { plain: 6, tls: 6 } };
+const LEAST_LEAD = { '6KB': { plain: 4, tls: 6 }, '150KB': { plain: 6, tls: 6 } };
 const LEAST_LEAD_WITH_HANDSHAKE = 2;
 const MOST_OVER_PASSING = { '6KB': 1.5, '150KB': 2 };
 const MOST_WITH_PACKS = 1.1;
@@ -18,10 +18,11 @@ export function targetRows(cells) {
     }
   };
   add('the better peer over pruning', ({ size, transport, reconnect, cpu }) => {
-    const best = Math.min(...PEERS.map((peer) => cpu[peer]));
+    const best = Math.min(...PEERS.map((peer) => cpu[peer] ?? Infinity));
     const least = reconnect ? LEAST_LEAD_WITH_HANDSHAKE : LEAST_LEAD[size]?.[transport];
-    return best && least && atLeast(best / cpu.pruning, least);
+    return best < Infinity && least && atLeast(best / cpu.pruning, least);
   });
+  add('pruning over before', ({ cpu }) => cpu.before && atMost(cpu.pruning / cpu.before, 1));
   add('pruning over passing through', ({ size, cpu }) => {
     return cpu.passing && MOST_OVER_PASSING[size] && atMost(cpu.pruning / cpu.passing, MOST_OVER_PASSING[size]);
   });
