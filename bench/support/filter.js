@@ -3,7 +3,7 @@
 import { choose } from '../../dist/engine/choose.js';
 import { parseTarget } from '../../dist/http/target.js';
 import { Plan } from '../../dist/prune/plan.js';
-import { CUT, IF_EMPTY, IF_LINK, SEARCH, SETTLED, STATE_SHIFT } from '../../dist/prune/verdict.js';
+import { CUT, IF_DEFAULT, IF_EMPTY, IF_LINK, IF_NULL, SEARCH, SETTLED, STATE_SHIFT } from '../../dist/prune/verdict.js';
 import { loadRules } from '../../dist/rules/load.js';
 import { HOST, PATHS } from '../bodies.js';
 
@@ -43,11 +43,18 @@ export class Filter {
     for (const key in value) {
       const step = from.next.get(key) ?? this.#learn(from, key);
       if (step.cut) continue;
+      if (step.ifDefault && this.#isDefault(step, value[key])) continue;
       const member = step.settled || !isNested(value[key]) ? value[key] : this.#walk(value[key], step);
       if ((step.ifLink && isLink(member)) || (step.ifEmpty && isEmpty(member))) continue;
+      if (step.ifNull && (member === null || member === '')) continue;
       if (!step.search || hasMember(member)) kept[key] = member;
     }
     return kept;
+  }
+
+  #isDefault({ state }, value) {
+    const text = Buffer.from(JSON.stringify(value));
+    return this.#plan.isDefault(state, text, 0, text.length);
   }
 
   #learn(from, key) {
@@ -64,5 +71,7 @@ const stepOf = (verdict) => ({
   search: Boolean(verdict & SEARCH),
   ifEmpty: Boolean(verdict & IF_EMPTY),
   ifLink: Boolean(verdict & IF_LINK),
+  ifNull: Boolean(verdict & IF_NULL),
+  ifDefault: Boolean(verdict & IF_DEFAULT),
   next: new Map(),
 });

@@ -16,7 +16,7 @@ import { type Reach, reachOfClients } from '../upstream/guard.ts';
 import type { Home } from './home.ts';
 import { loadBeforeShortage } from './lazy-modules.ts';
 import type { McpRoute } from './mcp-route.ts';
-import { type HistoryRole, openHistory, openPassingSavings, openReporter } from './reporter.ts';
+import { countTokensSparingly, type HistoryRole, openHistory, openPassingSavings, openReporter } from './reporter.ts';
 import { storedSecret } from './secret.ts';
 import type { Settings } from './settings.ts';
 import { openOriginals } from './store.ts';
@@ -82,12 +82,15 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
     const log = logOf(settings, options.quiet ?? false);
     const shared = reach === 'public' || settings.publicUrl !== undefined;
     const history = openHistory(settings, home, { shared, keepsHosts: options.keepsHosts, samples: options.samples });
-    const reporter = openReporter({
-      history,
-      logger: log.logger,
-      totalsFolder: options.totalsFolder,
-      onWarning: options.onWarning,
-    });
+    const reporter = openReporter(
+      {
+        history,
+        logger: log.logger,
+        totalsFolder: options.totalsFolder,
+        onWarning: options.onWarning,
+      },
+      countTokensSparingly,
+    );
     const warn = (message: string): void => reporter.warn(message);
     closers.push(log.flush, () => reporter.close());
 

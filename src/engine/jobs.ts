@@ -21,10 +21,16 @@ const logs = new WorkerPool<TextJobs>({ entry, kind: 'process', heapMb: 1024 });
 const others = new WorkerPool<TextJobs>({ entry, kind: 'thread', heapMb: 1024 });
 /** Savings are counted on a thread of their own, so that they neither wait for a caller's job nor delay one. */
 const counting = new WorkerPool<TextJobs>({ entry, kind: 'thread', heapMb: 1024, size: 1, idleMs: 2000 });
+const countingApart = new WorkerPool<TextJobs>({ entry, kind: 'process', heapMb: 1024, size: 1, idleMs: 2000 });
 
 /** The o200k token count of each text. Bytes are read as UTF-8. */
 export function countTokensOf(texts: (string | Uint8Array)[], limits: JobLimits): Promise<number[]> {
   return counting.run('countTokensOf', [texts.map((text) => (typeof text === 'string' ? text : tight(text)))], limits);
+}
+
+/** As `countTokensOf`, in a child process. glibc keeps 40 MB of what a thread took to load the tokenizer, for good. */
+export function countTokensApart(texts: Uint8Array[], limits: JobLimits): Promise<number[]> {
+  return countingApart.run('countTokensOf', [texts], limits);
 }
 
 /** As `countTokensOf`, for a caller who is waiting. */

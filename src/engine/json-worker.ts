@@ -1,19 +1,23 @@
 // What a worker runs for JSON.
+import { free } from '../workers/copy.ts';
 import { bufferOf } from '../workers/job.ts';
 import { serveJobs } from '../workers/serve.ts';
 import type { Choice } from './choose.ts';
 import type { Outcome } from './engine.ts';
 import { pruneJson, type TokenCheck } from './json.ts';
 
+async function tokenCheck(): Promise<TokenCheck> {
+  const { fitsTokens, MAX_TOKEN_CHARS } = await import('../text/tokens.ts');
+  // A body that is far too long is not even decoded.
+  return (body, tokens) => body.length <= tokens * MAX_TOKEN_CHARS && fitsTokens(`${body}`, tokens);
+}
+
 const jobs = {
   /** The tokenizer is slow to load, so it is `counted` only if the document may be over a budget of tokens. */
-  async pruneJson(view: Uint8Array, choice: Choice, recovery: string, counted: boolean): Promise<Outcome> {
-    if (!counted) return pruneJson(bufferOf(view), choice, recovery);
-    const { fitsTokens, MAX_TOKEN_CHARS } = await import('../text/tokens.ts');
-    // A body that is far too long is not even decoded.
-    const check: TokenCheck = (body, tokens) =>
-      body.length <= tokens * MAX_TOKEN_CHARS && fitsTokens(`${body}`, tokens);
-    return pruneJson(bufferOf(view), choice, recovery, check);
+  async pruneJson(copy: Uint8Array, choice: Choice, recovery: string, counted: boolean): Promise<Outcome> {
+    const outcome = pruneJson(bufferOf(copy), choice, recovery, counted ? await tokenCheck() : undefined);
+    if (outcome.kind === 'skipped' || outcome.body.buffer !== copy.buffer) free(copy);
+    return outcome;
   },
 };
 

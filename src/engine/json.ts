@@ -60,7 +60,10 @@ function tryInTurn(
     if (attempt.raw) return { kind: 'skipped', reason: 'raw-content', rule };
     const result = prune(bytes, planOf(attempt), {
       describe: (losses) =>
-        describeLosses({ ...losses, notation, ...(fits && { earlier, layout: choice.file }) }, recovery),
+        describeLosses(
+          notation || fits ? { ...losses, notation, ...(fits && { earlier, layout: choice.file }) } : losses,
+          recovery,
+        ),
       // A URL and a handle cost twice the tokens of other JSON of their length, and tokens must not grow either.
       minSaving: recovery.length,
       dense,

@@ -1,4 +1,5 @@
 // What a marker costs. A tokenizer is too slow to load for that, so this errs on the high side.
+import { memoised } from '../http/memo.ts';
 
 /** A handle is 16 random characters. All count alike, so that the words of a marker do not depend on its handle. */
 const HANDLE_TOKENS = 14;
@@ -15,8 +16,9 @@ function tokensOfPiece(piece: string): number {
   return NO_WORD.test(piece) || /^[A-Z]+$/.test(piece) ? Math.ceil(0.6 * piece.length) : Math.ceil(piece.length / 9);
 }
 
-export const tokensOfWords = (words: string): number =>
-  (words.match(PIECE) ?? []).reduce((sum: number, piece) => sum + tokensOfPiece(piece), 0);
+export const tokensOfWords = memoised((words) =>
+  (words.match(PIECE) ?? []).reduce((sum: number, piece) => sum + tokensOfPiece(piece), 0),
+);
 
 export const tokensOfRecovery = (recovery: string): number =>
   recovery ? 1 + tokensOfWords(recovery.replace(HANDLE_AT_END, '')) + HANDLE_TOKENS : 0;

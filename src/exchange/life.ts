@@ -59,7 +59,8 @@ export class Life {
   constructor(wire: Wire, request: Omit<RequestHead, 'recovery'>, originalsUrl: string) {
     this.#wire = wire;
     this.#originalsUrl = originalsUrl;
-    this.#request = { ...request, recovery: { prefix: originalsUrl } };
+    // The spread comes last, or V8 makes a new hidden class for every request, and each read of it is slow.
+    this.#request = { recovery: { prefix: originalsUrl }, ...request };
   }
 
   get request(): RequestHead {

@@ -2,6 +2,7 @@ import type { Reason } from '../engine/reasons.ts';
 import { codingOf, decode } from '../http/codings.ts';
 import { type HeaderList, headerOf } from '../http/headers.ts';
 import type { Call, Head, Patience } from '../upstream/call.ts';
+import { free } from '../workers/copy.ts';
 import { join, type Lease } from './buffers.ts';
 
 export interface ReadLimits extends Patience {
@@ -12,6 +13,12 @@ export interface ReadLimits extends Patience {
 export function whyUnreadable(headers: HeaderList, maxBody: number): Reason | undefined {
   if (!codingOf(headerOf(headers, 'content-encoding'))) return 'unknown-coding';
   return Number(headerOf(headers, 'content-length')) > maxBody ? 'too-large' : undefined;
+}
+
+async function joinAndFree(chunks: Buffer[]): Promise<Buffer> {
+  const whole = await join(chunks);
+  if (chunks.length > 1) for (const chunk of chunks) free(chunk);
+  return whole;
 }
 
 /** The whole of a readable body, decoded; or the reason why not. Either way, the call still holds what it has received. */
@@ -28,9 +35,9 @@ export async function readBody(
   const refusal = await call.gather(lease.admitter(limits.maxBody), patience);
   if (refusal) return refusal;
 
-  const received = await join(call.held);
+  const received = await joinAndFree(call.held);
   call.held.splice(0, call.held.length, received);
   if (coding === 'identity') return received;
   const pieces = await decode(received, coding, lease.admitter(limits.maxBody));
-  return typeof pieces === 'string' ? pieces : join(pieces);
+  return typeof pieces === 'string' ? pieces : joinAndFree(pieces);
 }

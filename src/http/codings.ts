@@ -51,9 +51,11 @@ export async function decode<Reason extends string>(
   // https://www.rfc-editor.org/rfc/rfc9110#section-8.4.1.2: some servers leave out deflate's zlib wrapper.
   const decoder = coding === 'deflate' && ((bytes[0] ?? 0) & 0x0f) !== 8 ? rawDeflate : DECODERS.get(coding);
   if (!decoder) return [bytes];
-  if (bytes.length < INLINE_BYTES / 8) {
+  // gzip ends with its length (RFC 1952 §2.3.1), so one buffer can take it all. A false one costs only time.
+  const likely = decoder === gzip && bytes.length >= 4 ? bytes.readUInt32LE(bytes.length - 4) : bytes.length * 8;
+  if (Math.max(likely, bytes.length) < INLINE_BYTES) {
     try {
-      const chunkSize = Math.max(4096, bytes.length * 8);
+      const chunkSize = Math.max(4096, likely + 1);
       const whole = decoder.whole(bytes, { maxOutputLength: INLINE_BYTES, chunkSize });
       return admit(whole.length) ?? [whole];
     } catch (error) {

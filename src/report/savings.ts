@@ -12,7 +12,8 @@ export interface SavingsOptions {
   totalsFolder?: string | undefined;
   /** Goes into the names of this process's files, so that whoever started it can find them. */
   tag?: string | undefined;
-  countTokens: TokenCounter;
+  /** `closing` is set for the count at exit. */
+  countTokens(bodies: Buffer[], signal: AbortSignal, closing: boolean): ReturnType<TokenCounter>;
   warn(message: string): void;
 }
 
@@ -48,6 +49,7 @@ export class Savings {
   readonly #stop = new AbortController();
   readonly #timer: NodeJS.Timeout;
   #counting: Promise<void> | undefined;
+  #closing = false;
   #lastAdded = 0;
   #lastRead = 0;
   #savedAt = 0;
@@ -57,7 +59,7 @@ export class Savings {
     this.#id = tag + randomBytes(6).toString('hex');
     this.#folder = totalsFolder;
     this.#readTotals = totalsFolder ? totalsReader(totalsFolder) : undefined;
-    this.#queue = new TokenQueue(countTokens);
+    this.#queue = new TokenQueue((bodies, signal) => countTokens(bodies, signal, this.#closing));
     this.#warn = warn;
     this.#timer = setInterval(() => this.#tick(), TICK_MS).unref();
   }
@@ -99,6 +101,7 @@ export class Savings {
 
   /** Counts what is waiting, and saves. */
   async close(): Promise<void> {
+    this.#closing = true;
     clearInterval(this.#timer);
     this.#save();
     const little = this.#queue.bytes <= LITTLE.bytes;

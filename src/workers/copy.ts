@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
 
 /** Work on this many bytes takes a few milliseconds, so it may be done on the event loop in one go. */
 export const INLINE_BYTES = 2 << 20;
@@ -17,4 +18,22 @@ export async function copyOf(chunks: Buffer[]): Promise<Buffer<ArrayBuffer>> {
     }
   }
   return whole;
+}
+
+/** A smaller buffer may be Node's shared one, and is not worth the call. */
+const LEAST_FREED = Buffer.poolSize + 1;
+let nowhere: MessagePort | undefined;
+
+/**
+ * Frees bytes that no one will read again, and leaves them empty. The collector would let 30 MB of them pile up first.
+ * A part of a buffer is left alone, since the rest may be in use.
+ */
+export function free({ buffer, length }: Uint8Array): void {
+  if (length < LEAST_FREED || buffer.byteLength !== length) return;
+  // Node 20 has no `ArrayBuffer.transfer`, but what is handed to a closed port is dropped.
+  if (!nowhere) {
+    nowhere = new MessageChannel().port1;
+    nowhere.close();
+  }
+  nowhere.postMessage(undefined, [buffer as ArrayBuffer]);
 }
