@@ -1,35 +1,17 @@
-import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { execute, folderWith, launch, printed, ROOT } from '../support/cli.js';
 import { blocksIn } from '../support/markdown.js';
 import { json, startUpstream } from '../support/upstream.js';
+import { must, registryEnv, snapshot } from './support/repository.js';
 
 const PATIENCE = 600_000;
-/** Installing needs the registry, by whatever way the developer's npm reaches it. */
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => /_proxy$|^npm_config_(registry|cache|userconfig)$/i.test(name)),
-);
 
-async function must(command, args, cwd) {
-  const result = await execute(command, args, { cwd, env });
-  expect(result.code, `${command} ${args.join(' ')}: ${result.stdout}${result.stderr}`).toBe(0);
-  return result.stdout;
-}
-
-/** The files that git would take, as they stand, committed to a repository of their own. */
 let repository;
 beforeAll(async () => {
-  repository = folderWith();
-  const deleted = (await must('git', ['ls-files', '-z', '--deleted'], ROOT)).split('\0');
-  const files = (await must('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], ROOT)).split('\0');
-  for (const file of files.filter((name) => !deleted.includes(name))) cpSync(join(ROOT, file), join(repository, file));
-  await must(
-    'sh',
-    ['-c', 'git init -q && git add . && git -c user.name=dev -c user.email=dev@acme.test commit -qm Snapshot'],
-    repository,
-  );
+  repository = await snapshot();
 });
 
 /** A folder for PATH in which `claude` is a script that tries the hook. */
@@ -72,7 +54,7 @@ describe('on a fresh clone, a new user can follow', () => {
     place = {
       cwd,
       env: {
-        ...env,
+        ...registryEnv,
         ...settings,
         PATH,
         npm_config_prefix: prefix,
@@ -135,6 +117,11 @@ describe.each([
     await must('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', await source()], cwd);
     bin = join(cwd, 'node_modules/.bin/prunewire');
   }, PATIENCE);
+
+  it('brings no build tool', () => {
+    const tools = ['typescript', 'assemblyscript', 'rolldown', 'prunewire/bin/build', 'prunewire/dist/.built'];
+    expect(tools.filter((name) => existsSync(join(cwd, 'node_modules', name)))).toEqual([]);
+  });
 
   it('serves', async () => {
     const running = launch(bin, ['serve', '--port', '0'], { cwd });
