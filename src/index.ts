@@ -38,7 +38,7 @@ export async function createPruner({ expandName = 'expand', ...options }: Pruner
     openPruner(settings, process.env),
     import('./results/result-pruner.ts'),
   ]);
-  return resultPruner(pruner, { level: settings.level, maxBody: settings.maxBody, expandName });
+  return resultPruner(pruner, { ...settings, expandName });
 }
 
 export interface PruneOptions extends RuleOptions {

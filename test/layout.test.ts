@@ -31,6 +31,7 @@ const MAY_IMPORT = {
   cli: ['app', ...BELOW_APP],
   'index.ts': ['app', ...BELOW_APP],
   'tools.ts': ['tools', 'mcp'],
+  'frameworks.ts': ['agents'],
 };
 
 const files = readdirSync('src', { recursive: true })

@@ -60,7 +60,7 @@ async function bundle(input, entryFileNames) {
 }
 
 mkdirSync(FOLDER);
-const output = await bundle(['dist/index.js', 'dist/tools.js', 'dist/cli/main.js'], '[name].js');
+const output = await bundle(['dist/index.js', 'dist/tools.js', 'dist/frameworks.js', 'dist/cli/main.js'], '[name].js');
 
 // For src/app/lazy-modules.ts: all that the library can load. It can start the proxy and the tools, so theirs too.
 const chunks = new Map(output.map((chunk) => [chunk.fileName, chunk]));

@@ -1,5 +1,6 @@
 // What `createPruner` gives an application. Its types are promises to users; docs/library.md describes them.
 import { ASK_AGAIN, pageOf, parseReference } from '../engine/expand.ts';
+import { refusalOf } from '../engine/guard/guard.ts';
 import { describeRecovery } from '../engine/marker.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { parseTarget } from '../http/target.ts';
@@ -7,8 +8,13 @@ import type { Level } from '../rules/packs.ts';
 import { type Budget, tokenBudget } from '../text/budget.ts';
 import { cutResult, joined } from './result.ts';
 
+export interface Naming {
+  /** The name of the tool by which this reader calls `expand`, if it is not the pruner's. */
+  expandName?: string | undefined;
+}
+
 /** What is known of a result. Each fact is optional, and helps to pick a rule or to tell a file. */
-export interface ResultFacts {
+export interface ResultFacts extends Naming {
   /** The URL that answered, and the request's method. */
   url?: string | URL | undefined;
   method?: string | undefined;
@@ -29,7 +35,7 @@ export interface PrunedResult {
   changed: boolean;
 }
 
-export interface ExpandOptions {
+export interface ExpandOptions extends Naming {
   /** A filter for a JSON original. */
   jq?: string | undefined;
   /** Counted from 1. */
@@ -44,10 +50,14 @@ export interface ExpandOptions {
 }
 
 export interface ResultPruner {
+  /** What its markers call the tool that expands. */
+  readonly expandName: string;
   /** `output` is text, its bytes in UTF-8, or any value that JSON can hold. */
   prune(output: unknown, facts?: ResultFacts): Promise<PrunedResult>;
   /** The original that a marker names, or a part of it. Rejects if the handle is unknown or has expired. */
   expand(handle: string, options?: ExpandOptions): Promise<string>;
+  /** If a call's arguments hold something that was cut, which saving would lose: a refusal, worded for the model. */
+  checkWrite(input: unknown, naming?: Naming): Promise<string | undefined>;
   /** Lets go of the store. */
   close(): Promise<void>;
 }
@@ -62,12 +72,20 @@ function textOf(output: unknown): string {
   return output instanceof Uint8Array ? Buffer.from(output).toString() : (JSON.stringify(output) ?? '');
 }
 
+interface ResultSettings {
+  level: Level;
+  maxBody: number;
+  maxWriteCheck: number;
+  expandName: string;
+}
+
 export function resultPruner(
   pruner: Pruner,
-  { level, maxBody, expandName }: { level: Level; maxBody: number; expandName: string },
+  { level, maxBody, maxWriteCheck, expandName: usualName }: ResultSettings,
 ): ResultPruner {
   return {
-    async prune(output, { url, method, tool, input, command, failed, maxTokens, signal } = {}) {
+    expandName: usualName,
+    async prune(output, { url, method, tool, input, command, failed, maxTokens, signal, expandName = usualName } = {}) {
       const text = textOf(output);
       const target = url === undefined ? undefined : parseTarget(String(url));
       const call = { target, method: method?.toUpperCase(), tool, input, command, failed };
@@ -79,7 +97,7 @@ export function resultPruner(
         ? { text: joined(written), changed }
         : { text, changed: false };
     },
-    async expand(reference, { startLine, endLine, maxTokens, signal, ...part } = {}) {
+    async expand(reference, { startLine, endLine, maxTokens, signal, expandName = usualName, ...part } = {}) {
       const { handle } = parseReference(reference);
       const { body } = await pruner.original(handle, ASK_AGAIN);
       const { text, next } = await pageOf(
@@ -92,6 +110,11 @@ export function resultPruner(
         },
       );
       return joined({ text, aside: next?.marker });
+    },
+    async checkWrite(input, { expandName = usualName } = {}) {
+      const write = Buffer.from(textOf(input));
+      const found = write.length > maxWriteCheck ? undefined : await pruner.findWriteBack(write);
+      return found && refusalOf(found, expandName, undefined, { shell: false });
     },
     close: async () => pruner.store?.close(),
   };

@@ -7,7 +7,12 @@ import type { Tool } from './tool.ts';
 
 export const maxTokens = z.int().min(1).optional();
 
-const schema = z.object({
+export const EXPAND_DESCRIPTION =
+  'Get back the original of a result marked _pruned, or a part of it. Long text comes in pages. ' +
+  'A result with _folded is read without it: _rows are objects keyed by _columns, a key that an object lacks is in ' +
+  '_folded under its jq path, _same is the path of an equal value, and _json is JSON in a string. The original has none of these.';
+
+export const expandSchema = z.object({
   handle: z.string().max(20_000).describe("From a _pruned marker; or that marker's URL"),
   jq: z.string().optional().describe('Filter for a JSON original, such as .items[20:40]'),
   start_line: z.int().min(1).optional(),
@@ -26,11 +31,8 @@ export const servicesOf = (tool: Tool): PruningServices | undefined => servicesB
 export function expandTool(services: PruningServices): Tool {
   const tool: Tool<ExpandArgs> = {
     name: services.expandName,
-    description:
-      'Get back the original of a result marked _pruned, or a part of it. Long text comes in pages. ' +
-      'A result with _folded is read without it: _rows are objects keyed by _columns, a key that an object lacks is in ' +
-      '_folded under its jq path, _same is the path of an equal value, and _json is JSON in a string. The original has none of these.',
-    schema,
+    description: EXPAND_DESCRIPTION,
+    schema: expandSchema,
     annotations: { readOnlyHint: true, openWorldHint: false },
     async run(args, given): Promise<Answered> {
       const context = given as CallContext;

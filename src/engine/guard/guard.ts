@@ -53,15 +53,22 @@ export const shellAdvice = (marker: string | undefined, handle?: string): string
   `In a shell, \`prunewire expand ${handleIn(marker) ?? handle ?? 'HANDLE'}\` prints the original, to edit with jq and send.`;
 
 /** The refusal of a tool call or a command, with the way to the original. `latest` is the last cut result's handle. */
-export function refusalOf({ marker, handle }: WriteBack, expandName: string, latest?: string): string {
+export function refusalOf(
+  { marker, handle }: WriteBack,
+  expandName: string,
+  latest?: string,
+  { shell = true } = {},
+): string {
   const hint = latest ? ` The latest cut result has ${expandName} handle: ${latest}` : '';
   const way = marker
     ? `Its marker says: ${marker.slice(-1000)}`
     : handle
       ? `It was copied from the result with ${expandName} handle: ${handle}`
       : `The handle is in that result's ${MARKER_KEY} marker.${hint}`;
+  // An application's store is out of the command's reach.
+  const advice = shell ? `${shellAdvice(marker, handle)} ` : '';
   return (
     'The call was not made: its arguments hold a result that was cut, or a part of one, and saving that would lose the rest. ' +
-    `Get the original with ${expandName}, and make the change there. ${shellAdvice(marker, handle)} ${way}`
+    `Get the original with ${expandName}, and make the change there. ${advice}${way}`
   );
 }
