@@ -75,12 +75,14 @@ commands:
     run: [kubectl get, oc get]
     when: [-o=yaml, --output=yaml]
     prints: yaml
+    picks: &managed-fields [--show-managed-fields, --show-managed-fields=true]
     options: { other: [-o, --output, -n, --namespace, --context, --kubeconfig, -l, --selector, -f, --filename] }
   - id: kubectl
     run: [kubectl, oc]
     when: [-o=json, --output=json, --raw=*]
     # These print a container's output, or a manifest that is meant to be saved.
     unless: [exec, run, debug, logs, --raw=*/log, --raw=*/log?*, config, view-last-applied, --dry-run, --dry-run=*, --local]
+    picks: *managed-fields
     options:
       other: [-o, --output, --raw, -n, --namespace, --context, -l, --selector, -f, --filename]
   - id: docker-inspect

@@ -18,14 +18,16 @@ export interface AskedFields {
 }
 
 const FIELD_PARAM =
-  /^\$?(?:expand|select|includes?|embed|projection\w*|[\w-]*(?:field|propert(?:y|ie)|column|attribute)s?(?:[-_]?(?:names?|ids?|list|mask|to[-_]?\w+))?)$/i;
+  /^\$?(?:expand|select|only|pick|includes?|embed|projection\w*|[\w-]*(?:field|propert(?:y|ie)|column|attribute)s?(?:[-_]?(?:names?|ids?|list|mask|to[-_]?\w+))?)$/i;
+/** A filter, which may reach any field. */
+const FILTER_PARAM = /^(?:jq|jmespath|json_?path)(?:[-_]?(?:filter|query|expression))?$/i;
 /** A switch for one field, such as `include_reactions`. */
 const FIELD_SWITCH = /^(?:include|with)(?:[-_]|(?=[A-Z]))(\w+)$/;
 const SORT_PARAM = /^\$?(?:sorts?|order(?:ing)?)(?:[-_]?(?:by|key|field|column)s?)?$/i;
 
 /** A query that has none of this need not be parsed, unless a pack has parameters of its own. */
 const MAY_ASK =
-  /extensions|field|propert|column|attribute|projection|expand|embed|include|with|select|sort|order|query=|%/i;
+  /extensions|field|propert|column|attribute|projection|expand|embed|include|with|select|only|pick|jq|path=|sort|order|query=|%/i;
 
 /** How a GraphQL query opens. A JSON filter opens with `{"`, and a PromQL selector with `{name=`. */
 const GRAPHQL = /^\s*(?:(?:query|fragment)\b[^{]*)?\{\s*\w+\b\s*[\w({:},]/;
@@ -43,7 +45,7 @@ const NONE: SortFields = [];
 
 const EVERYTHING: AskedFields = { spare: ['**'], keys: [], revision: '**' };
 
-/** The fields in `a,b(c)`, in a list of such texts or of `{name: "a"}`, or in `{a: true}`. */
+/** The fields in `a,b(c)` or in JSON's text, in a list of such texts or of `{name: "a"}`, or in `{a: true}`. */
 function fieldsIn(value: unknown): string[] {
   const texts = [value].flat().flatMap((item): unknown[] => {
     if (typeof item !== 'object' || item === null) return [item];
@@ -51,14 +53,14 @@ function fieldsIn(value: unknown): string[] {
     return Array.isArray(value) ? Object.values(item) : chosen.map(([key]) => key);
   });
   return texts
-    .flatMap((text) => (typeof text === 'string' ? text.split(/[\s,;()[\]]+/) : []))
+    .flatMap((text) => (typeof text === 'string' ? text.split(/[\s,;()[\]{}"']+/) : []))
     .filter((field) => field !== '' && !field.startsWith('-'));
 }
 
 /** A column's name may be quoted, and then hold spaces. */
 function columnsIn(statement: string): string[] {
   return [...statement.matchAll(COLUMNS)].flatMap(([, list = '']) => [
-    ...fieldsIn(list.replace(/["'`]/g, ' ')),
+    ...fieldsIn(list.replaceAll('`', ' ')),
     ...[...list.matchAll(/"([^"]+)"|`([^`]+)`|\[([^[\]]+)\]/g)].map(([, a, b, c]) => (a ?? b ?? c) as string),
   ]);
 }
@@ -98,7 +100,7 @@ function readParameters(parameters: Parameter[], pack: Pack | undefined): AskedF
     } else if (FIELD_PARAM.test(bare) || pack?.fieldParams.includes(bare)) {
       fieldLists.push(fieldsIn(value));
     } else if (typeof value === 'string') {
-      if (carriesGraphql(name, value)) return EVERYTHING;
+      if (carriesGraphql(name, value) || (value !== '' && FILTER_PARAM.test(name))) return EVERYTHING;
       if (SQL.test(value)) fieldLists.push(columnsIn(value));
       if (/order|sort/i.test(value)) sortLists.push(keysInClauses(value));
     }

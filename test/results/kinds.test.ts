@@ -111,6 +111,17 @@ describe.each([
   });
 });
 
+it.each([
+  ['json', indented],
+  ['yaml', yaml],
+])('keeps the managed fields that kubectl was asked for, as %s', async (format, print) => {
+  const metadata = { uid: 'u1', resourceVersion: '7', managedFields: ROWS };
+  const output = print({ apiVersion: 'v1', kind: 'Pod', metadata });
+  const holds = async (flag) =>
+    (await small(output, { command: `kubectl get pod kiln -o ${format} ${flag}` })).includes('pump 7');
+  expect([await holds('--show-managed-fields'), await holds('')]).toEqual([true, false]);
+});
+
 it("keeps a client's warning before its YAML", async () => {
   const warning = 'Warning: v1 Pump is deprecated\n';
   const text = await small(warning + yaml({ items: ROWS }), { command: 'kubectl get pumps -o yaml' });

@@ -54,6 +54,9 @@ describe('a field that the request names is spared', () => {
     ['fields=title,-watchers', ['title']],
     ['$SELECT=title', ['title']],
     ['columns[]=title', ['title']],
+    ['fields=["title","watchers"]', ['title', 'watchers']],
+    ['projection={"title":1}', ['title']],
+    ['only=title', ['title']],
     ['fields=Sys.Area', ['Sys.Area']],
     ['q=SELECT+title,watchers+FROM+Issue', ['title', 'watchers']],
   ])('in the query %s', (query, fields) => expect(spared(query)).toEqual(fields));
@@ -109,6 +112,7 @@ describe('everything but dropAlways is spared', () => {
   const many = (count) => Array.from({ length: count }, (_, at) => `f${at}x`);
   it.each([
     ['for *all', { fields: ['*all'] }],
+    ['for a filter', { jq_filter: '.items | map(select(.title))' }],
     ['for GraphQL', { query: 'query { items { id } }' }],
     ['for a persisted GraphQL query', { extensions: { persistedQuery: { version: 1, sha256Hash: 'a1b2' } } }],
     ['past 1,000 fields', { fields: many(1001) }],
