@@ -11,11 +11,10 @@ const trust =
   (given) => {
     const { row, dashboard } = given;
     const host = row.host.replace(/:\d+$/, '');
-    const bypass =
-      'Let the client go past the proxy, unpruned. In the shell that starts it, or that starts prunewire run:';
+    const bypass = 'To let it go past the proxy, unpruned, paste this into the shell that starts it or prunewire run:';
+    const advice = row.trustAdvice ? [{ text: opening + row.trustAdvice }] : [];
     return anyOf([
-      row.trustAdvice ? [{ text: opening + row.trustAdvice }] : [],
-      [{ text: bypass, code: dashboard.shell.bypass(host) }],
+      [...advice, { text: bypass, code: dashboard.shell.bypass(host) }],
       [baseUrlStep(given, '. It needs no certificate')],
     ]);
   };
