@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { newUser, shell } from './support/agents.js';
 import { PULLS, startApi, TEXTS } from './support/api.js';
+import { untilSaved } from './support/whole-output.js';
 
 const api = await startApi();
 
@@ -78,7 +79,7 @@ describe('in opencode', () => {
   });
 
   it('the hook stays on beside a plugin that changes nothing', async () => {
-    const { received } = await newUser(pluginThat('')).talk('opencode', { list }, { run: [] });
+    const { received } = await newUser(pluginThat('')).talk('opencode', { list }, { run: [], env: untilSaved(api) });
     expect(received.list).toContain('_pruned');
   });
 
