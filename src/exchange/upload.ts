@@ -4,7 +4,7 @@ import { shellAdvice } from '../engine/guard/guard.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { codingOf } from '../http/codings.ts';
 import { Problem } from '../http/errors.ts';
-import { type HeaderList, headerOf, isJsonType } from '../http/headers.ts';
+import { type HeaderList, headerOf } from '../http/headers.ts';
 import { join, type Lease } from './buffers.ts';
 
 export interface UploadLimits {
@@ -21,13 +21,13 @@ export interface BodyUses {
 
 const codingIn = (headers: HeaderList): string | undefined => codingOf(headerOf(headers, 'content-encoding'));
 
-/** `curl -d @file` labels JSON as a form, `fetch` as text, and many APIs take it all the same. */
-const MAY_HOLD_DOCUMENT = /^(application\/x-www-form-urlencoded|multipart\/|text\/plain)|yaml/i;
+/** `curl -d @file` labels JSON as a form, `fetch` as text, an upload as bytes, and many APIs take it all the same. */
+const MAY_HOLD_DOCUMENT = /^(application\/(x-www-form-urlencoded|octet-stream)|multipart\/|text\/)|json|yaml/i;
 
 /** Which of the uses that are wanted a body with these headers can have. */
 export function usesOf(headers: HeaderList, { checked, searched }: BodyUses): BodyUses {
   const [type, coding] = [headerOf(headers, 'content-type'), codingIn(headers)];
-  const labelled = !type || isJsonType(type) || MAY_HOLD_DOCUMENT.test(type);
+  const labelled = !type || MAY_HOLD_DOCUMENT.test(type);
   return {
     checked: checked && labelled && (coding === 'identity' || coding === 'gzip'),
     searched: searched && coding === 'identity',

@@ -181,6 +181,15 @@ describe('on the wire', () => {
     },
   );
 
+  it.each(['application/x-amz-json-1.0', 'application/octet-stream', 'text/markdown'])(
+    'a cut document labelled %s gets 409',
+    async (type) => {
+      const pruning = wrapFetch(async () => answer({}), { rules });
+      const init = { method: 'POST', body: CUT, headers: { 'Content-Type': type } };
+      expect((await pruning('https://api.acme.test/files', init)).status).toBe(409);
+    },
+  );
+
   it("a part gets 409 at the host that a redirect led to, without the handle, which may be another client's", async () => {
     const url = 'https://flags.acme.test/checkout';
     const pruning = wrapFetch(async () => answer(FLAG, { url, redirected: true }));
