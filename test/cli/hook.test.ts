@@ -304,7 +304,7 @@ describe("opencode's plugin", () => {
       printed.push([code, stdout.replace(BASH_ENV, 'own'), existsSync(added.env.BASH_ENV)]);
     }
     expect(printed).toEqual([
-      [3, expect.stringMatching(/^ran own\ntrap .*sleep/), false],
+      [3, expect.stringMatching(/^ran own\ntrap .*sleep/s), false],
       [3, 'ran own\n', true],
     ]);
   });
