@@ -1,14 +1,13 @@
 // What becomes of JSON that no rule cuts and that does not fold: it loses its white space.
 import { isDataMap } from '../prune/data-map.ts';
+import { tokensOfMarker } from '../prune/dense.ts';
 import { withMarker } from '../prune/marker.ts';
 import { contentEnd } from '../prune/read.ts';
+import { tokensOfSpace } from '../prune/recast.ts';
 import { scan } from '../prune/scanner.ts';
 import { EMPTY_PLAN } from '../prune/validate.ts';
 import type { Level, PrunedOutcome } from './engine.ts';
 import { describeLosses } from './marker.ts';
-
-/** Indentation takes few tokens for its bytes, and a handle takes many, so a marker must be paid for with this much more. */
-const MARKER_BYTES = 400;
 
 /** Undefined if that saves nothing. A model at `dense` is told of it, in case it took the document for a file. */
 export function minified(bytes: Buffer, level: Level, recovery: string): PrunedOutcome | undefined {
@@ -17,7 +16,9 @@ export function minified(bytes: Buffer, level: Level, recovery: string): PrunedO
   const scanned = scan(bytes, EMPTY_PLAN);
   if (typeof scanned === 'string' || scanned.marked || (marked && scanned.markerAt < 0)) return undefined;
   const losses = { folded: marked };
-  const body = marked ? withMarker(scanned, describeLosses(losses, recovery)) : Buffer.from(scanned.output);
-  const saves = contentEnd(body) + (marked ? MARKER_BYTES : 0) < contentEnd(bytes);
-  return saves ? { kind: 'pruned', body, losses, rule: 'minify', level } : undefined;
+  const marker = describeLosses(losses, recovery);
+  // Indentation takes few tokens for its bytes, and a handle takes many.
+  if (marked && tokensOfSpace(bytes, scanned.output) <= tokensOfMarker(marker)) return undefined;
+  const body = marked ? withMarker(scanned, marker) : Buffer.from(scanned.output);
+  return contentEnd(body) < contentEnd(bytes) ? { kind: 'pruned', body, losses, rule: 'minify', level } : undefined;
 }

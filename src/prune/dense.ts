@@ -18,8 +18,8 @@ const HOPELESS_TIMES_ROOM = 16;
 /** One `expand` costs about 1,700 tokens, so a cut that saves fewer than this is a bad bet. */
 const LEAST_CUT_TOKENS = 100;
 
-/** A handle and a URL cost about a token for every two characters. */
-const tokensOfMarker = (text: string): number => markerLength(text) / 2;
+/** A handle and a URL cost at most a token for every two characters. */
+export const tokensOfMarker = (text: string): number => markerLength(text) / 2;
 
 /** Whether a cut is too large to need weighing against folding alone. */
 export const isClearlyLarge = ({ unfoldable }: Trace): boolean => unfoldable >= CLEARLY_LARGE;
@@ -61,11 +61,19 @@ export class Densifier {
     return bytes.length <= Math.max(ALWAYS_FOLDED_BYTES, this.#room * HOPELESS_TIMES_ROOM);
   }
 
-  /** The draft folded and marked, if that pays. `finish` acts first, while every value is still in its place. */
-  fold(draft: Draft, finish = (bytes: Buffer): Buffer => bytes): { body: Buffer; losses: JsonLosses } | undefined {
+  /**
+   * The draft folded and marked, if that pays. `saved` is the tokens that it has saved already, which go towards the
+   * marker. `finish` acts first, while every value is still in its place.
+   */
+  fold(
+    draft: Draft,
+    saved: number,
+    finish = (bytes: Buffer): Buffer => bytes,
+  ): { body: Buffer; losses: JsonLosses } | undefined {
     if (!this.mayFold(draft)) return undefined;
     const unnamed = { ...draft.losses, folded: true };
-    const folded = fold(finish(draft.bytes), hasLosses(unnamed) ? 0 : tokensOfMarker(this.#describe(unnamed)));
+    const unpaid = hasLosses(unnamed) ? 0 : Math.max(0, tokensOfMarker(this.#describe(unnamed)) - saved);
+    const folded = fold(finish(draft.bytes), unpaid);
     if (!folded) return undefined;
     const losses = this.withNames(unnamed, folded.bytes.length);
     return { body: withMarkerFirst(folded, this.#describe(losses)), losses };

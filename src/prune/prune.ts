@@ -8,6 +8,7 @@ import type { Envelope } from './envelope.ts';
 import { hasLosses, type JsonLosses, noLosses } from './losses.ts';
 import { markerLength, withMarker } from './marker.ts';
 import type { Plan } from './plan.ts';
+import { tokensOfSpace } from './recast.ts';
 import { type ScanFailure, type Scanned, scan, scanKeepingLayout } from './scanner.ts';
 import { EMPTY_PLAN, minify } from './validate.ts';
 
@@ -81,8 +82,10 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
   const edited = hasEdits(plan) ? applyEdits(filtered, plan, losses) : filtered;
   const whole = { bytes: envelope ? envelope.wrap(edited) : edited, losses };
   const densifier = dense ? new Densifier(describe, trace, filtered.length, room) : undefined;
+  // What was converted gets a marker whether or not it folds.
+  const saved = converted ? Infinity : dense && !hasLosses(losses) ? tokensOfSpace(bytes, whole.bytes) : 0;
   const resultOf = (draft: Draft): Pruned => {
-    const folded = place && densifier?.fold(draft, options.finish);
+    const folded = place && densifier?.fold(draft, saved, options.finish);
     if (folded) return { kind: 'pruned', ...folded };
     const named = densifier?.withNames(draft.losses, draft.bytes.length) ?? draft.losses;
     return marked(copy(draft.bytes, EMPTY_PLAN) as Scanned, named, place, options);

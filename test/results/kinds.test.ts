@@ -43,7 +43,7 @@ describe('JSON among words', () => {
   });
 
   it('has a marker only on the documents that pay for one', async () => {
-    const tiny = indented(pumps(2));
+    const tiny = indented(pumps(1));
     const [, first, , second, ...rest] = (await small(`A:\n${JSON_TEXT}\nB:\n${repr(ROWS)}\nC:\n${tiny}`, SQL)).split(
       '\n',
     );
