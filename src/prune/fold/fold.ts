@@ -21,6 +21,8 @@ interface Chosen {
 
 /** Nothing shorter can pay for a marker and a note. */
 const LEAST_BYTES = 128;
+/** A longer document is not folded twice to learn whether it is smaller without `_json`. */
+const COMPARED_BYTES = 2 ** 17;
 const NEWLINE = 0x0a;
 /** What a marker may cost that names cut fields. In JSON Lines each line that is folded has its own. */
 const LINE_MARKER_TOKENS = 120;
@@ -37,10 +39,11 @@ export function fold(bytes: Buffer, markerTokens = 0): Folded | undefined {
     return bytes.includes(NEWLINE) ? foldLines(bytes, Math.max(markerTokens, LINE_MARKER_TOKENS)) : undefined;
   }
   if (given.host === undefined || usesOurKeys(given)) return undefined;
-  const plain = foldTape(given, bytes, markerTokens);
   // Escapes cost few tokens. Whether `_json` pays depends on what can be folded inside it.
   const opened = openJsonStrings(given);
   const other = opened && foldTape(opened, bytes, markerTokens);
+  if (other && bytes.length > COMPARED_BYTES) return other;
+  const plain = foldTape(given, bytes, markerTokens);
   return other && (!plain || estimateTokens(other.bytes) < estimateTokens(plain.bytes)) ? other : plain;
 }
 

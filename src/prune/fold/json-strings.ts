@@ -1,6 +1,6 @@
 // The device `_json`: a string that holds JSON is written as that JSON, so that it needs no escapes and can be folded.
 import { MARKER_KEY } from '../marker.ts';
-import { BACKSLASH, CLOSE_OBJECT, opens, viewOf } from '../syntax.ts';
+import { BACKSLASH, CLOSE_ARRAY, CLOSE_OBJECT, opens, viewOf } from '../syntax.ts';
 import { minify } from '../validate.ts';
 import { DEVICE_KEYS, JSON_KEY, MAX_FOLD_DEPTH } from './format.ts';
 import { isIdentifying } from './identity.ts';
@@ -13,8 +13,10 @@ const LEAST_ESCAPES = 16;
 
 const OPENING = sourceOf(`{"${JSON_KEY}":`);
 
-/** A key of ours, an escaped letter that could spell one, or half of a surrogate pair, which UTF-8 cannot hold. */
-const UNSAFE = new RegExp(String.raw`"(?:${[MARKER_KEY, ...DEVICE_KEYS].join('|')})"|\\u00[5-7]|\p{Surrogate}`, 'u');
+const LINE_FEED = 0x0a;
+
+/** A key of ours, or an escaped letter that could spell one. */
+const UNSAFE = new RegExp(String.raw`"(?:${[MARKER_KEY, ...DEVICE_KEYS].join('|')})"|\\u00[5-7]`);
 
 /** Strings in strings are opened so many times. */
 const MAX_NESTING = 3;
@@ -38,19 +40,30 @@ function describesFile(tape: Tape, object: number): boolean {
 const mayHoldJson = (tape: Tape, value: number): boolean =>
   tape.size(value) >= LEAST_BYTES && tape.isString(value) && opens(tape.bytes[tape.start(value) + 1] as number);
 
-/** The minified JSON in a string, if the string can be made from it again, apart from white space. */
-function jsonIn(tape: Tape, value: number): Buffer | undefined {
-  let escapes = 0;
-  for (let at = tape.start(value), end = tape.end(value); at < end && escapes < LEAST_ESCAPES; at++) {
-    if (tape.bytes[at] === BACKSLASH) escapes++;
+/** What each escape stands for that JSON in a string needs. Any other would not come back as it was written. */
+const UNESCAPED = new Uint8Array(256);
+for (const letter of '"\\nrt') UNESCAPED[letter.charCodeAt(0)] = JSON.parse(`"\\${letter}"`).charCodeAt(0);
+
+/** What a string says, if it has enough escapes and only the usual ones. It is written to `scratch`. */
+function unescaped(tape: Tape, value: number, scratch: Buffer): Buffer | undefined {
+  const { bytes } = tape;
+  let length = 0;
+  for (let at = tape.start(value) + 1, end = tape.end(value) - 1; at < end; at++) {
+    const byte = (bytes[at] === BACKSLASH ? UNESCAPED[bytes[++at] as number] : bytes[at]) as number;
+    if (byte === 0) return undefined;
+    scratch[length++] = byte;
   }
-  if (escapes < LEAST_ESCAPES) return undefined;
-  const text = tape.string(value);
-  // A line end after the last bracket is the mark of a file. Other escapes than the usual would not come back.
-  if (!/[\]}]/.test(text.at(-1) as string) || JSON.stringify(text) !== tape.text(value)) return undefined;
-  if (UNSAFE.test(text)) return undefined;
-  const json = minify(Buffer.from(text));
-  return typeof json === 'string' || json.includes('\n') ? undefined : json;
+  return tape.size(value) - 2 - length >= LEAST_ESCAPES ? scratch.subarray(0, length) : undefined;
+}
+
+/** The minified JSON in a string, if the string can be made from it again, apart from white space. */
+function jsonIn(tape: Tape, value: number, scratch: Buffer): Buffer | undefined {
+  const text = unescaped(tape, value, scratch);
+  // A line end after the last bracket is the mark of a file.
+  if (!text || (text.at(-1) !== CLOSE_OBJECT && text.at(-1) !== CLOSE_ARRAY)) return undefined;
+  if (UNSAFE.test(text.toString('latin1'))) return undefined;
+  const json = minify(text);
+  return typeof json === 'string' || json.includes(LINE_FEED) ? undefined : json;
 }
 
 /** The strings that may hold JSON, in order: no file's content, nor an item of a root list, whose first object is marked. */
@@ -76,9 +89,10 @@ function openOnce(tape: Tape): Tape | undefined {
   if (!any) return undefined;
 
   const output = new Output(tape.bytes.length);
+  const scratch = Buffer.allocUnsafe(tape.bytes.length);
   let from = 0;
   for (const value of findStrings(tape, 0, 0, [])) {
-    const json = jsonIn(tape, value);
+    const json = jsonIn(tape, value, scratch);
     if (!json) continue;
     output.copy(tape, from, tape.start(value));
     output.copy(OPENING);
