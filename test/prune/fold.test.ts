@@ -157,6 +157,17 @@ describe('patterns', () => {
   });
 
   it.each([
+    ['a number beside a letter', (n) => `/p/a_${n}x${n + 50}.png`, '/p/a_{width}x{height}.png'],
+    ['a field that stands twice', (n) => `/p/pump-${n}/v/pump-${n}.tgz`, '/p/{name}/v/{name}.tgz'],
+    ['no number that is part of a longer one', (n) => `/p/${n}/of/100100`, '/p/{width}/of/100100'],
+  ])('take %s', (_, path, pattern) => {
+    const { _folded } = parsed(
+      list((n) => ({ name: `pump-${n}`, width: n, height: n + 50, url: `https://acme.test${path(n)}` })),
+    );
+    expect(_folded.patterns).toEqual({ '.[]': { url: `https://acme.test${pattern}` } });
+  });
+
+  it.each([
     ['prose', (id) => `"id":${id},"x":"Please have a look at ticket number ${id} today"`],
     ['a link with a brace', (id) => `"id":${id},"x":"https://acme.test/${id}/labels{/name}"`],
     ['a link with an escape', (id) => `"id":${id},"x":"https:\\/\\/acme.test\\/things\\/${id}"`],
@@ -193,6 +204,11 @@ describe('pointers', () => {
   it('never replace a title', () => {
     const { _rows } = parsed(list((id) => ({ ...order(id), title: SENTENCE + (id % 2) })));
     expect(_rows[2]).toContain(`${SENTENCE}0`);
+  });
+
+  it('replace a value that is too long to identify anything, whatever its key', () => {
+    const key = list((at) => `line ${at * 7919}`, 100).join('\n');
+    expect(parsed({ old: { key }, new: { key, days: 30 } }).new.key).toEqual({ _same: '.old.key' });
   });
 
   it('never name the object that holds the marker', () => {

@@ -28,7 +28,7 @@ interface Candidate {
 const SAMPLE_ROWS = 16;
 
 /** A blank or a pattern that fewer objects have than this gets no entry: a reader would not expect it of an absent key. */
-const LEAST_SHARE = 1 / 8;
+const LEAST_SHARE = 1 / 16;
 
 /** What an entry must save beyond its own cost, to be worth a reader's attention. */
 const LEAST_GAIN = 1;

@@ -10,6 +10,8 @@ const LEAST_SAME_BYTES = 64;
 /** The same, for an object that leaves no identifying field to be known by, and for a list or a number. */
 const LEAST_NAMELESS_BYTES = 128;
 const LEAST_OTHER_BYTES = 200;
+/** No one knows an object by a longer value. It is a text, a certificate under `key`, or a drawing under `path`. */
+const MAX_IDENTIFIER_BYTES = 1024;
 
 /** The member is left out, because a default or a pattern gives it. */
 export const OMITTED = 1;
@@ -90,6 +92,11 @@ export class Folding {
     return this.#facts[key];
   }
 
+  /** True for a member that a pointer must not stand for. */
+  identifies(member: number): boolean {
+    return this.factsOf(member).identifying && this.tape.size(member) <= MAX_IDENTIFIER_BYTES;
+  }
+
   identifierOf(value: number): number | undefined {
     if (!this.tape.isObject(value)) return undefined;
     return identifierOf(this.tape, value, (member) => this.factsOf(member).identityRank);
@@ -117,7 +124,7 @@ export class Folding {
 
   #repeats(value: number, isMember: boolean): boolean {
     const first = this.#equals.firstLike(value);
-    if (first === value || (isMember && this.factsOf(value).identifying)) return false;
+    if (first === value || (isMember && this.identifies(value))) return false;
     this.#firsts[value] = first;
     if (this.has(first, REPEATED) || this.#isWorthLookingUp(first)) this.set(first, REPEATED);
     return this.has(first, REPEATED);

@@ -45,18 +45,24 @@ function isPlain(tape: Tape, value: number): boolean {
   return true;
 }
 
-const inWord = (text: string, at: number): boolean => /[A-Za-z\d]/.test(text.charAt(at));
+/** Whether a field's text at this place of a link stands apart. A number does so beside a letter too, as in `640x480`. */
+function standsApart(link: string, text: string, at: number): boolean {
+  const joins = /^\d+$/.test(text) && text.length > 1 ? /\d/ : /[A-Za-z\d]/;
+  return !joins.test(link.charAt(at - 1)) && !joins.test(link.charAt(at + text.length));
+}
 
-/** Replaces the fields that stand in a link as whole words. `fields` has the longest first. */
+/** A shorter text may stand in a link by chance, as in `/api/2/users/2`. Only its last place is taken for the field. */
+const TELLING_CHARACTERS = 4;
+
+/** Replaces the fields that stand apart in a link. `fields` has the longest first. */
 function patternOfLink(link: string, fields: Field[]): string {
   for (const [index, { name, text }] of fields.entries()) {
-    if (!link.includes(text)) continue;
-    // The last is likelier to be the field: in `/api/2/users/2`, say.
     let at = link.lastIndexOf(text);
-    if (inWord(link, at - 1) || inWord(link, at + text.length)) at = link.indexOf(text);
-    if (inWord(link, at - 1) || inWord(link, at + text.length)) continue;
+    while (at >= 0 && !standsApart(link, text, at)) at = at > 0 ? link.lastIndexOf(text, at - 1) : -1;
+    if (at < 0) continue;
     const shorter = fields.slice(index + 1);
-    return `${patternOfLink(link.slice(0, at), shorter)}{${name}}${patternOfLink(link.slice(at + text.length), shorter)}`;
+    const before = patternOfLink(link.slice(0, at), text.length < TELLING_CHARACTERS ? shorter : fields.slice(index));
+    return `${before}{${name}}${patternOfLink(link.slice(at + text.length), shorter)}`;
   }
   return link;
 }

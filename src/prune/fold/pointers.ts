@@ -60,7 +60,7 @@ export class Targets {
   pointerFor(line: number[], output: Output, start: number): Pointer | undefined {
     const folding = this.#folding;
     const value = line.at(-1) as number;
-    if (folding.tape.isObject(line.at(-2) as number) && folding.factsOf(value).identifying) return undefined;
+    if (folding.tape.isObject(line.at(-2) as number) && folding.identifies(value)) return undefined;
     const target = this.#byContent.get(folding.contentOf(value));
     const bytes = output.length - start;
     if (!target || target.number >= this.usable || target.path.length >= bytes) return undefined;

@@ -39,6 +39,8 @@ const MAX_FIRST = 6;
 /** What a row's brackets cost beyond an object's, and what its last object does. */
 const ROW_TOKENS = 1;
 const REST_TOKENS = 1;
+/** What the braces of an object in a row cost. Those around further brackets mostly share their tokens. */
+const BRACE_TOKENS = { flat: 1.5, nested: 0.5 };
 
 /**
  * What it must save in each row to spread one object over columns and the last object; and over defaults too, which a
@@ -123,8 +125,10 @@ export class TablePlanner {
     for (const field of openable) {
       const inner = this.#choicesFor(field.values, field, steps + 1);
       const loss = this.#lossOfPointers(field.values);
-      // Where nothing is left of the object, its own key goes too.
-      const gone = either(allOf([field]), inner.whole, field.gain + objects.length / 2 - loss);
+      // Where nothing is left of the object, its own key and its braces go too.
+      const nests = tape.children(field.values[0] as number).some((member) => tape.isContainer(member));
+      const braces = nests ? BRACE_TOKENS.nested : BRACE_TOKENS.flat;
+      const gone = either(allOf([field]), inner.whole, field.gain + braces * objects.length - loss);
       const effort = (inner.filled ? SPLIT_IN_THREE_TOKENS : SPLIT_TOKENS) * objects.length;
       const split = either(gone, inner.any, -effort - loss);
       split[0] = { gain: 0 };
