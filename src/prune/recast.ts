@@ -41,7 +41,7 @@ export function tokensOfSpace(given: Buffer, minified: Buffer): number {
   let saved = countPieces(given) + indentedLines(given) - countPieces(minified);
   // Signs that white space kept apart are one piece now, but not always one token.
   for (const run of minified.toString().match(SIGNS) ?? []) {
-    if (!SINGLE_TOKENS.has(run) && JOINS_VALUES.test(run)) saved -= Math.ceil((run.length - 1) / 3);
+    if (!SINGLE_TOKENS.has(run) && JOINS_VALUES.test(run)) saved -= Math.max(1, Math.ceil(run.length / 2) - 1);
   }
   return Math.max(0, saved - MARGIN_TOKENS);
 }
