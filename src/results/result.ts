@@ -112,7 +112,7 @@ export async function cutResult(
   });
   // A marker in a text of its own tells of the text before it, which has been cut already.
   const marked = texts.some((text, at) => at > 0 && plainText(text).startsWith(markerLine('')));
-  const source = routed(pruner.rules, { ...call, picked: marked });
+  const source = routed(pruner.rules, { ...call, file: call.file || marked });
   const forms: FormsOf = (each) => formsOf(each, pruner.choose(each, reader));
   const chosen = (part: Part): string | ChosenPart =>
     typeof part === 'string' ? part : { ...part, choice: pruner.choose(part.source, reader) };
