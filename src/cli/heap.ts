@@ -8,8 +8,6 @@ type Collection = PerformanceEntry & { detail: NodeGCPerformanceDetail };
 const FLAGS = [
   // Having seen buffers survive while many packs load, V8 would put every later one in the old generation.
   '--no-allocation-site-pretenuring',
-  // A dead body is freed only by a collection, but does little to fill the young generation. So collect at a fifth.
-  '--minor-gc-task-trigger=20',
   // Little survives, so waking other threads costs more than the work, and frees the bodies later.
   '--no-parallel-scavenge',
   '--no-concurrent-array-buffer-sweeping',

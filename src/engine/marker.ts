@@ -145,11 +145,13 @@ export function describeLosses(all: Losses, recovery = ''): string {
   const { cutPaths, earlier: [earlier] = [] } = all;
   // There is nothing to filter without an original, or in one that was cut before.
   const losses = all.next && (!recovery || all.earlier) ? { ...all, next: undefined } : all;
-  const most = (cutPaths ? MOST_TOKENS.dense : MOST_TOKENS.other) - tokensOfRecovery(recovery);
   let clauses: string[] = [];
   let room = 0;
   for (const detail of DETAILS) {
     clauses = clausesOf(losses, detail);
+    // The commonest marker has no shorter form, so it need not be weighed.
+    if (!cutPaths && clauses.length === 1 && clauses[0] === FIELDS) break;
+    const most = (cutPaths ? MOST_TOKENS.dense : MOST_TOKENS.other) - tokensOfRecovery(recovery);
     room = most - tokensOfWords(clauses.join('; '));
     if (room >= 0) break;
   }

@@ -120,7 +120,8 @@ export class Savings {
     const time = now - (now % PERIOD_MS);
     const rows = this.#days.get(day) ?? this.#startDay(day);
     const name = rows.size < MAX_ROWS ? host || '(no URL)' : 'other';
-    const key = `${time} ${way} ${dryRun} ${apart} ${name} ${rule}`;
+    // The period's number, since so large a number as its time is slow to spell.
+    const key = `${(time - day) / PERIOD_MS} ${way} ${dryRun} ${apart} ${name} ${rule}`;
     let row = rows.get(key);
     if (!row) {
       row = { time, way, host: name, rule, dryRun, apart, original: nothing(), pruned: nothing(), fetched: nothing() };

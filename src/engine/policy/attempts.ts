@@ -32,8 +32,17 @@ export const BUDGET_ALONE = ownAttempt('budget', {});
 /** Cuts no field, so that a document is folded even where every rule steps back. */
 export const FOLD_ALONE = ownAttempt('fold', {});
 
+/** The dashboard keeps each request's attempts, so those that are alike are shared. */
+const plainAttempts = new WeakMap<Match['rule'], Attempt>();
+
 /** The attempt for a pack's rule, with the fields that the request asked for spared. */
-export function attemptOf({ rule, by }: Match, asked?: AskedFields): Attempt {
+export function attemptOf(match: Match, asked?: AskedFields): Attempt {
+  if (asked || match.by === 'shape') return makeAttempt(match, asked);
+  if (!plainAttempts.has(match.rule)) plainAttempts.set(match.rule, makeAttempt(match));
+  return plainAttempts.get(match.rule) as Attempt;
+}
+
+function makeAttempt({ rule, by }: Match, asked?: AskedFields): Attempt {
   const { spec, revision } = rule;
   const { list = false } = rule.definition.match;
   return {
