@@ -22,13 +22,13 @@ const flags = readFlags({
   level: ['safe', 'The level of the rule that all filter by'],
   rounds: [5, 'Turns that each proxy takes in a cell, after one to warm up'],
   seconds: [0.8, 'The length of a turn'],
-  'warm-up': [8000, 'Small requests for each proxy before the first cell, within ten seconds'],
+  'warm-up': [30_000, 'Small requests for each proxy before the first cell, within twenty seconds'],
   connections: [16, 'Requests at once; at 15 MB there are two'],
   'node-flags': ['', 'For Prunewire, as in --node-flags="--cpu-prof --cpu-prof-dir=profiles"'],
 });
 
 const SMALL = SIZES['6KB'];
-const WARM_UP_SECONDS = 10;
+const WARM_UP_SECONDS = 20;
 const ways = flags.transports.flatMap((transport) => flags.codings.map((coding) => ({ transport, coding })));
 /** Beyond the usual ways, each with the sizes that it is measured at. */
 const VARIANTS = [

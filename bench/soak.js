@@ -4,7 +4,7 @@ import { print } from '../dist/cli/terminal.js';
 import { ROOT } from '../test/support/cli.js';
 import { FAULTS } from './soak/faults.js';
 import { Scene, WrongAnswer } from './soak/scene.js';
-import { openStage } from './soak/stage.js';
+import { openStage, STORE_BYTES } from './soak/stage.js';
 import { TRAFFIC } from './soak/traffic.js';
 import { median, megabytes, printMachine, printTable, rounded } from './support/figures.js';
 import { readFlags } from './support/flags.js';
@@ -94,6 +94,7 @@ proxy.child.once('exit', (code, signal) => {
   process.exit(1);
 });
 
+const idle = residentBytes(proxy.pid);
 const socketsBefore = openSockets(proxy.pid);
 const started = performance.now();
 const played = await playAll();
@@ -120,6 +121,10 @@ printTable('Median resident memory', [
   ['MB', ...residentByTenth.map((samples) => (samples.length > 0 ? megabytes(median(samples)) : ''))],
 ]);
 if (growth === undefined) print('The run was too short to judge whether memory is level.');
+else
+  print(
+    `It started at ${megabytes(idle)} MB, and ended ${megabytes(later - idle - STORE_BYTES)} MB above that and the store.`,
+  );
 printTable(
   'At the end',
   checks.map(([name, value, holds]) => [name, value, holds ? 'ok' : 'FAILED']),

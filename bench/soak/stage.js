@@ -3,9 +3,12 @@ import { startUpstream } from '../../test/support/upstream.js';
 import { Client } from '../support/client.js';
 import { startPrunewire } from '../support/programs.js';
 
-/** A small store, so that level memory means level; short limits, so that a stall does not take the whole run. */
+/** Small, so that it soon fills. */
+export const STORE_BYTES = 32 << 20;
+
+/** Short limits, so that a stall does not take the whole run. */
 const SETTINGS = {
-  'store-size': '32MiB',
+  'store-size': `${STORE_BYTES >> 20}MiB`,
   'buffer-idle': '500ms',
   'buffer-timeout': '2s',
   'response-timeout': '5s',
