@@ -76,7 +76,7 @@ export const SETTINGS = {
   maxBuffered: one('proxy', 'SIZE', as.size, '256MiB', 'The most that is buffered for all requests together'),
   bufferTimeout: one('proxy', 'TIME', as.duration, '10s', 'How long a body is buffered before it streams through'),
   bufferIdle: one('proxy', 'TIME', as.duration, '2s', 'The silence after which a body of unknown length streams through'),
-  maxWriteCheck: one('proxy', 'SIZE', as.bodySize, '8MiB', 'The largest JSON write that is checked for a pruned document'),
+  maxWriteCheck: one('proxy', 'SIZE', as.bodySize, '8MiB', 'The largest write that is checked for a pruned document'),
   clientTimeout: one('proxy', 'TIME', as.duration, '30s', 'How long a client may take over a handshake or its headers'),
   stallTimeout: one('proxy', 'TIME', as.duration, '5m', 'How long a client may leave an upload, or a buffered reply, standing still'),
   workTimeout: one('proxy', 'TIME', as.duration, '20s', 'How long a worker may take over one job, such as a jq filter'),
