@@ -159,6 +159,7 @@ describe('a command line', () => {
     `echo '${CUT}' | prunewire unfold | jq .board`,
     `echo '${JSON.stringify(seenBoard)}' > summary.json`,
     `git commit -m 'Handle {"_pruned": "fields omitted"} in the parser'`,
+    `git commit -m '{"_pruned": "fields omitted"}'`,
     `curl -X PUT ${URL} -d @whole.json`,
     `prunewire expand ${handleIn(CUT)} --jq .board | curl -X PUT ${URL} -d @-`,
   ])('may run: %#', async (line) => expect(await isRefused(line)).toBe(false));
