@@ -5,13 +5,13 @@ const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 
 /** Every name below holds one of these, so only they are searched for. */
 export const STEM =
-  /token|secret|pass|pwd|key|auth(?!or(?!i[sz]))|cred|cookie|sess|jwt|bearer|dsn|conn|code|mnemonic|otp/gi;
+  /token|secret|pass|pwd|key|auth(?!or(?!i[sz]))|cred|cookie|sess|jwt|bearer|dsn|conn|code|mnemonic|otp|kube_?config/gi;
 
 /** Any text or number under such a name is a credential. */
 const CREDENTIAL = anyOf(`
-  [a-z]*tokens? [a-z]*secrets? [a-z]*passwords? passwd pass_?phrase passcode credentials? creds jwt bearer mnemonic
+  [a-z]*tokens? [a-z]*secrets? [a-z]*passwords? passwd pass_?phrase passcode kube_?config credentials? creds jwt bearer mnemonic
   authori[sz]ation cookies? connection_?strings? (?:recovery|backup|auth|authorization|device)_?codes? [a-z]+_(?:pass|pwd)
-  (?:api|app|application|access|account|admin|auth|client|consumer|encryption|integration|license|master|priv|private|routing|secret|service|session|shared|signing|stream|subscription|write)_?keys?
+  (?:api|app|application|access|account|admin|auth|client|consumer|encryption|integration|license|master|priv|tls|private|routing|secret|service|session|shared|signing|stream|subscription|write)_?keys?
 `);
 
 /** Such a name has other uses, so only a value that looks random counts. It must end the name. */

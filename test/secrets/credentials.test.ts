@@ -11,7 +11,8 @@ const PEM = `-----BEGIN EC PRIVATE ${'KEY'}-----\nAAAA\n`;
 describe('a credential is found', () => {
   const names = `access_token refreshToken id_token token password Password2 DB_PASS passphrase private_key privateKeyData
     client_secret SecretAccessKey SessionToken SecretString x-api-key apikey SECRET_KEY_BASE client_token Authorization
-    connectionString client-key-data password_hash PGPASSWORD spring.datasource.password _authToken next_access_token`;
+    connectionString client-key-data password_hash PGPASSWORD spring.datasource.password _authToken next_access_token
+    tls.key kubeconfig`;
 
   it.each(names.split(/\s+/))('under %s, in every syntax', async (name) => {
     const texts = [
