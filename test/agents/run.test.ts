@@ -24,7 +24,8 @@ describe.each(['claude', 'opencode', 'copilot', 'pi'])('under prunewire run -- %
       field: ({ list }) => [/expand$/, { handle: handleIn(list), jq: CUT_FIELD.jq }],
       object: shell(`cd . && curl -s ${api.issue}`),
       original: ({ object }) => [/expand$/, { handle: handleIn(object) }],
-      headed: shell(`curl -i ${api.issue}`),
+      // opencode reads two pipes, and may join them in the middle of a row of the meter.
+      headed: shell(`curl -i ${api.issue}${agent === 'opencode' ? ' 2>&1' : ''}`),
       amongOthers: shell(`ls >/dev/null && timeout 30 curl -sS \\\n  "${api.issue}" -o - 2>&1; echo "exit: $?"`),
       noPack: shell(`curl -s ${api.orders}`),
       jq: shell(`curl -s ${api.pulls} | jq '[.[] | select(.head.repo.pushed_at < "${MIDDLE}")] | length'`),
@@ -140,7 +141,9 @@ describe('in Claude Code', () => {
   it('an output fits a cap that the user has lowered', async () => {
     const env = { BASH_MAX_OUTPUT_LENGTH: '4000' };
     const { received } = await newUser().talk('claude', { list: shell(`curl -s ${api.pulls}`) }, { run: [], env });
-    expect(titlesIn(received.list)).toEqual(TITLES);
+    const shown = titlesIn(received.list);
+    expect(shown).toEqual(TITLES.slice(0, Math.max(5, shown.length)));
+    expect(received.list).toContain(`last ${TITLES.length - shown.length} of ${TITLES.length} items omitted`);
     expect(received.list.length).toBeLessThanOrEqual(4000);
   });
 });

@@ -94,8 +94,8 @@ describe('on a fresh clone, a new user can follow', () => {
     );
     expect(stdout).toMatch(/acme\/orders +wins/);
     const outcome = async () => (await fetch(`${url}/api.acme.test/v1/orders`)).headers.get('prunewire-status');
-    // The host had no pack until the proxy reloaded. The draft leaves `safe` to the rule that knows the sample's shape.
-    await expect.poll(outcome).toMatch(/^pruned; rule=github\/\S*noise; level=safe/);
+    // The host had no pack until the proxy reloaded.
+    await expect.poll(outcome).toMatch(/^pruned; rule=acme\/noise; level=safe/);
   });
 });
 
