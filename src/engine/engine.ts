@@ -1,4 +1,4 @@
-// The terms that every way in shares with the engine. docs/request.md has the glossary.
+// The terms that every way in shares with the engine. docs/request.md shows where each is used.
 import type { HeaderList } from '../http/headers.ts';
 import type { Target } from '../http/target.ts';
 import type { Relink } from '../prune/links.ts';
