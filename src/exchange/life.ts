@@ -6,6 +6,7 @@ import { type MatchedRequest, matchRequest, type RequestHead } from '../engine/p
 import type { Pruner } from '../engine/pruner.ts';
 import type { Reason } from '../engine/reasons.ts';
 import { headerOf } from '../http/headers.ts';
+import { memoised } from '../http/memo.ts';
 import type { Target } from '../http/target.ts';
 import type { OriginalStore } from '../originals/store.ts';
 import {
@@ -48,6 +49,9 @@ export interface Ending {
   cut?: (Replay & { from: number }) | undefined;
 }
 
+/** Shared, since the dashboard keeps that of each request. */
+const recoveryAt = memoised((prefix) => ({ prefix }));
+
 export class Life {
   /** Set as soon as the request has been matched, for whoever logs it. */
   matched: MatchedRequest | undefined;
@@ -60,7 +64,7 @@ export class Life {
     this.#wire = wire;
     this.#originalsUrl = originalsUrl;
     // The spread comes last, or V8 makes a new hidden class for every request, and each read of it is slow.
-    this.#request = { recovery: { prefix: originalsUrl }, ...request };
+    this.#request = { recovery: recoveryAt(originalsUrl), ...request };
   }
 
   get request(): RequestHead {

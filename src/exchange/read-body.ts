@@ -2,8 +2,8 @@ import type { Reason } from '../engine/reasons.ts';
 import { codingOf, decode } from '../http/codings.ts';
 import { type HeaderList, headerOf } from '../http/headers.ts';
 import type { Call, Head, Patience } from '../upstream/call.ts';
-import { free } from '../workers/copy.ts';
-import { join, type Lease } from './buffers.ts';
+import { copyOf, free } from '../workers/copy.ts';
+import type { Lease } from './buffers.ts';
 
 export interface ReadLimits extends Patience {
   maxBody: number;
@@ -15,10 +15,12 @@ export function whyUnreadable(headers: HeaderList, maxBody: number): Reason | un
   return Number(headerOf(headers, 'content-length')) > maxBody ? 'too-large' : undefined;
 }
 
-async function joinAndFree(chunks: Buffer[]): Promise<Buffer> {
-  const whole = await join(chunks);
-  if (chunks.length > 1) for (const chunk of chunks) free(chunk);
-  return whole;
+function joinAndFree(chunks: Buffer[]): Buffer | Promise<Buffer> {
+  if (chunks.length === 1) return chunks[0] as Buffer;
+  return copyOf(chunks).then((whole) => {
+    for (const chunk of chunks) free(chunk);
+    return whole;
+  });
 }
 
 /** The whole of a readable body, decoded; or the reason why not. Either way, the call still holds what it has received. */

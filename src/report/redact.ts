@@ -1,4 +1,5 @@
 // What of a URL or a command line may be shown, logged and written to disk. A value is hidden unless it cannot be a secret.
+import { memoised } from '../http/memo.ts';
 import { pathnameOf, queryOf } from '../http/target.ts';
 import type { Entry } from './entry.ts';
 
@@ -48,10 +49,12 @@ function isHarmless(name: string, value: string): boolean {
 const clipped = (text: string): string =>
   text.length > MAX_CHARACTERS ? text.slice(0, MAX_CHARACTERS / 2) + HIDDEN + text.slice(-MAX_CHARACTERS / 2) : text;
 
+const shownPath = memoised(shownText);
+
 /** An entry as it may be logged and listed. A webhook's URL, for one, has its key in its path. */
 export const shownEntry = <Shown extends Entry>(entry: Shown): Shown => ({
   ...entry,
-  path: entry.path && shownText(pathnameOf(entry.path)),
+  path: entry.path && shownPath(pathnameOf(entry.path)),
   detail: entry.detail?.replace(/(?<=\/)[^\s/]+/g, shownText),
 });
 
