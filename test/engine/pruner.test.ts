@@ -72,12 +72,12 @@ it('stores and counts nothing until a cut is committed, and counts nothing that 
   const pruner = new Pruner({
     rules: () => new RuleSet([]),
     originals: { store, handleOf: handleMaker() },
-    listener: { pruned: ({ preview }) => done.push(`counted from ${preview.length}`) },
+    listener: { pruned: ({ apart }) => done.push(`counted as ${apart}`) },
     workTimeout: 50_000,
   });
   const { changed, drafts } = await cutResult(pruner, {}, [TEXT, `${TEXT} `], { level: 'dense', expandName: 'expand' });
   expect([changed, done]).toEqual([true, []]);
-  const counting = { preview: Buffer.from('short') };
+  const counting = { previewed: true };
   expect([await pruner.commitAll(drafts, counting), await pruner.commitAll(drafts, counting)]).toEqual([true, false]);
-  expect(done).toEqual(['stored', 'stored', 'counted from 5', 'counted from 0', 'stored']);
+  expect(done).toEqual(['stored', 'stored', 'counted as completed', 'counted as completed', 'stored']);
 });
