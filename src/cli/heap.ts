@@ -15,19 +15,19 @@ const FLAGS = [
 
 /**
  * How far the heap may outgrow what is live, in percent. Bodies count towards that, so a stream of large ones would
- * start ten full collections a second. It gets more room for as long as they come this close together.
+ * start ten full collections a second. It gets more room for as long as three come within this time.
  */
 const SLACK = { usual: 100, pressed: 300 };
 const PRESSED_MS = 400;
 
 const allowSlack = (percent: number): void => setFlagsFromString(`--heap-growing-percent=${percent}`);
 
-let lastFull = Number.NEGATIVE_INFINITY;
+let [last, beforeLast] = [-Infinity, -Infinity];
 const collections = new PerformanceObserver((list) => {
   for (const { detail, startTime } of list.getEntries() as Collection[]) {
     if (detail.kind !== constants.NODE_PERFORMANCE_GC_MAJOR) continue;
-    allowSlack(startTime - lastFull < PRESSED_MS ? SLACK.pressed : SLACK.usual);
-    lastFull = startTime;
+    allowSlack(startTime - beforeLast < PRESSED_MS ? SLACK.pressed : SLACK.usual);
+    [last, beforeLast] = [startTime, last];
   }
 });
 
