@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { choose } from '../src/engine/choose.ts';
 import { pruneJson } from '../src/engine/json.ts';
+import { choose } from '../src/engine/policy/choose.ts';
 import { prune, unfold, wrapFetch } from '../src/index.ts';
 import { countTokens } from '../src/text/tokens.ts';
 import { acmeRules, HOST, useAcme } from './support/acme.js';

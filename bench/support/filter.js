@@ -1,6 +1,6 @@
 // Parse, filter and stringify: what a careful user would script. The rule comes from the built-in pack, and what it says
 // of a key is worked out once, so that a request pays only for the walk.
-import { choose } from '../../dist/engine/choose.js';
+import { choose } from '../../dist/engine/policy/choose.js';
 import { parseTarget } from '../../dist/http/target.js';
 import { Plan } from '../../dist/prune/plan.js';
 import { CUT, IF_DEFAULT, IF_EMPTY, IF_LINK, IF_NULL, SEARCH, SETTLED, STATE_SHIFT } from '../../dist/prune/verdict.js';

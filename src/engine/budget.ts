@@ -9,11 +9,11 @@ import {
   smallerBudget,
   surelyWithin,
 } from '../text/budget.ts';
-import type { Choice } from './choose.ts';
 import { type Document, TEXT_TYPE, textOf } from './document.ts';
 import { type Draft, draftOf, receivedOf, type Workshop } from './draft.ts';
 import { countTokensNow, ifStopped } from './jobs.ts';
 import { describeLosses, describeRecovery, markerLine } from './marker.ts';
+import type { Choice } from './policy/choose.ts';
 
 export interface Chosen {
   document: Document;

@@ -7,7 +7,6 @@ import type { Provenance } from '../rules/secrets.ts';
 import { budgetLess, budgetShare, surelyWithin } from '../text/budget.ts';
 import { fitBySize } from '../text/fit-size.ts';
 import { JobError, type JobLimits } from '../workers/job.ts';
-import type { Choice } from './choose.ts';
 import {
   bytesOf,
   type Document,
@@ -22,6 +21,7 @@ import type { Outcome, PrunedOutcome, SkippedOutcome } from './engine.ts';
 import { fitsBudget } from './jobs.ts';
 import { budgetAtRisk, pruneJsonUncounted, runPruneJson } from './json-job.ts';
 import { describeLosses, describeRecovery, markerObject } from './marker.ts';
+import type { Choice } from './policy/choose.ts';
 import type { TextOptions } from './text.ts';
 
 /** How a cut was made, so that the dashboard can show it. */

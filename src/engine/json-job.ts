@@ -2,10 +2,10 @@ import { type Budget, inBytes, surelyWithin } from '../text/budget.ts';
 import { copyOf, INLINE_BYTES } from '../workers/copy.ts';
 import { bufferOf, type JobLimits } from '../workers/job.ts';
 import { WorkerPool } from '../workers/pool.ts';
-import type { Choice } from './choose.ts';
 import type { Outcome } from './engine.ts';
 import { pruneJson } from './json.ts';
 import type { JsonJobs } from './json-worker.ts';
+import type { Choice } from './policy/choose.ts';
 
 // By way of dist/, so that it also resolves when tests import this file from src/.
 const pool = new WorkerPool<JsonJobs>({

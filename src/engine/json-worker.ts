@@ -2,9 +2,9 @@
 import { free } from '../workers/copy.ts';
 import { bufferOf } from '../workers/job.ts';
 import { serveJobs } from '../workers/serve.ts';
-import type { Choice } from './choose.ts';
 import type { Outcome } from './engine.ts';
 import { pruneJson, type TokenCheck } from './json.ts';
+import type { Choice } from './policy/choose.ts';
 
 async function tokenCheck(): Promise<TokenCheck> {
   const { fitsTokens, MAX_TOKEN_CHARS } = await import('../text/tokens.ts');

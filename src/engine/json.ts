@@ -6,12 +6,12 @@ import { isList } from '../prune/shape.ts';
 import { unmark } from '../prune/unmark.ts';
 import { faultIn } from '../prune/validate.ts';
 import { fitsSize } from '../text/budget.ts';
-import type { Choice } from './choose.ts';
 import { planOf, shapeIndexOf } from './compiled.ts';
 import type { Outcome, Reader } from './engine.ts';
 import { describeLosses, markerLine } from './marker.ts';
 import { minified } from './minified.ts';
 import { type Attempt, BUDGET_ALONE, FOLD_ALONE } from './policy/attempts.ts';
+import type { Choice } from './policy/choose.ts';
 import type { Reason } from './reasons.ts';
 
 /** Tells whether a body has at most this many tokens. */

@@ -7,13 +7,13 @@ import type { RuleSet } from '../rules/rule-set.ts';
 import { type Provenance, secrecyOf } from '../rules/secrets.ts';
 import type { JobLimits } from '../workers/job.ts';
 import { type Chosen, draftsWithin } from './budget.ts';
-import { type Choice, choose } from './choose.ts';
 import type { Document } from './document.ts';
 import { type Draft, draftOf, type Pass, type Replay, receivedOf, type Workshop } from './draft.ts';
 import type { Budget, Outcome, Reader, Source } from './engine.ts';
 import { findWriteBack, type WriteBack } from './guard/guard.ts';
 import { ShownDocuments } from './guard/shown.ts';
 import { fitsBudget } from './jobs.ts';
+import { type Choice, choose } from './policy/choose.ts';
 
 export interface Originals {
   store: OriginalStore;

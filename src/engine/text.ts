@@ -6,11 +6,11 @@ import { type Budget, budgetLess } from '../text/budget.ts';
 import { showsLog, type TextFormat } from '../text/format.ts';
 import { isHistory } from '../text/logs/commands.ts';
 import type { JobLimits } from '../workers/job.ts';
-import type { Choice } from './choose.ts';
 import type { TextDocument } from './document.ts';
 import type { Outcome, PrunedOutcome } from './engine.ts';
 import { fitsBudget, fitText, foldLog, htmlToMarkdown, reduceTerminal, tightenProse } from './jobs.ts';
 import { describeLosses, type Losses, markerLine, markerObject } from './marker.ts';
+import type { Choice } from './policy/choose.ts';
 
 interface Draft {
   text: string;

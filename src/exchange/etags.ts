@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import type { Choice } from '../engine/choose.ts';
+import type { Choice } from '../engine/policy/choose.ts';
 import { editHeaders, type HeaderList, headerOf } from '../http/headers.ts';
 import { memoised } from '../http/memo.ts';
 import type { Target } from '../http/target.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { choose } from '../../src/engine/choose.ts';
 import { pruneJson } from '../../src/engine/json.ts';
+import { choose } from '../../src/engine/policy/choose.ts';
 import { parseTarget } from '../../src/http/target.ts';
 import { loadRules } from '../../src/rules/load.ts';
 import { folderWith } from '../support/cli.js';

@@ -1,5 +1,5 @@
-import { choose } from '../../src/engine/choose.ts';
 import { pruneJson } from '../../src/engine/json.ts';
+import { choose } from '../../src/engine/policy/choose.ts';
 import { parseTarget } from '../../src/http/target.ts';
 import { loadRules } from '../../src/rules/load.ts';
 

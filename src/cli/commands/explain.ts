@@ -1,7 +1,7 @@
 import { ruleFoldersOf } from '../../app/home.ts';
-import { type Choice, choose, matchesFor } from '../../engine/choose.ts';
 import type { Level, Source } from '../../engine/engine.ts';
 import { pruneJson } from '../../engine/json.ts';
+import { type Choice, choose, matchesFor } from '../../engine/policy/choose.ts';
 import { explainReason, type Reason } from '../../engine/reasons.ts';
 import { UsageError } from '../../http/errors.ts';
 import type { Target } from '../../http/target.ts';

@@ -1,7 +1,8 @@
 // What becomes of samples under a set of rules, for `rules learn`.
-import { choose } from '../../engine/choose.ts';
+
 import type { Level, Outcome } from '../../engine/engine.ts';
 import { pruneJson } from '../../engine/json.ts';
+import { choose } from '../../engine/policy/choose.ts';
 import { pathnameOf } from '../../http/target.ts';
 import type { SampledEndpoint } from '../../rules/learn/draft.ts';
 import { routeOf } from '../../rules/learn/routes.ts';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Choice } from '../../engine/choose.ts';
 import type { Pass, Replay } from '../../engine/draft.ts';
+import type { Choice } from '../../engine/policy/choose.ts';
 import type { Entry } from '../../report/entry.ts';
 import type { WayIn } from '../../report/listener.ts';
 import type { RequestHistory, Sighting, Trace } from '../../report/reporter.ts';

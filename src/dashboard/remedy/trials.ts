@@ -1,6 +1,7 @@
 // Asks the policy what would have become of a request, had its client or our settings been different.
-import type { Choice } from '../../engine/choose.ts';
+
 import type { Level } from '../../engine/engine.ts';
+import type { Choice } from '../../engine/policy/choose.ts';
 import { matchRequest } from '../../engine/policy/request.ts';
 import type { Reason } from '../../engine/reasons.ts';
 import { parseTarget } from '../../http/target.ts';

@@ -1,5 +1,5 @@
 // Remedies for a response that the proxy left whole for want of a level, a rule or a client that it trusts with a cut.
-import type { Choice } from '../../engine/choose.ts';
+import type { Choice } from '../../engine/policy/choose.ts';
 import type { Reason } from '../../engine/reasons.ts';
 import { parseTarget } from '../../http/target.ts';
 import { parsePackFile } from '../../rules/pack-file.ts';

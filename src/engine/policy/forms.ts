@@ -3,9 +3,9 @@
 import { pathnameOf } from '../../http/target.ts';
 import { wordsOf } from '../../rules/api-names.ts';
 import { cutsHard } from '../../rules/packs.ts';
-import type { Choice } from '../choose.ts';
 import { isLogPath } from '../document.ts';
 import type { Source } from '../engine.ts';
+import type { Choice } from './choose.ts';
 import { mayNameFile, someArgument } from './files.ts';
 
 export interface Forms {

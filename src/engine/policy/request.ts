@@ -4,10 +4,10 @@ import type { Target } from '../../http/target.ts';
 import type { Client } from '../../rules/clients.ts';
 import { cutsHard, type Level } from '../../rules/packs.ts';
 import type { RuleSet } from '../../rules/rule-set.ts';
-import { type Choice, choose } from '../choose.ts';
 import type { Reader } from '../engine.ts';
 import type { Reason } from '../reasons.ts';
 import { asksForPruning, asksIn } from './asks.ts';
+import { type Choice, choose } from './choose.ts';
 
 export interface RequestHead extends Pick<Reader, 'recovery' | 'relink'> {
   target: Target;

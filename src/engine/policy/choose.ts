@@ -1,15 +1,15 @@
 // The policy: turns what is known of a document and its reader into a choice. Every way in comes through here.
-import { askedFieldsOf } from '../rules/asked-fields.ts';
-import { cutsHard } from '../rules/packs.ts';
-import { cutsAnything } from '../rules/rule.ts';
-import type { Match, RuleSet } from '../rules/rule-set.ts';
-import type { Notation } from './document.ts';
-import type { Level, Reader, Source } from './engine.ts';
-import { type Asks, asksForPruning, asksIn, withAsks } from './policy/asks.ts';
-import { type Attempt, attemptOf, BUDGET_ALONE, FOLD_ALONE, ownAttempt, withRenames } from './policy/attempts.ts';
-import { exemptionByRequest, exemptionByResponse } from './policy/exemptions.ts';
-import { isFile } from './policy/files.ts';
-import type { Reason } from './reasons.ts';
+import { askedFieldsOf } from '../../rules/asked-fields.ts';
+import { cutsHard } from '../../rules/packs.ts';
+import { cutsAnything } from '../../rules/rule.ts';
+import type { Match, RuleSet } from '../../rules/rule-set.ts';
+import type { Notation } from '../document.ts';
+import type { Level, Reader, Source } from '../engine.ts';
+import type { Reason } from '../reasons.ts';
+import { type Asks, asksForPruning, asksIn, withAsks } from './asks.ts';
+import { type Attempt, attemptOf, BUDGET_ALONE, FOLD_ALONE, ownAttempt, withRenames } from './attempts.ts';
+import { exemptionByRequest, exemptionByResponse } from './exemptions.ts';
+import { isFile } from './files.ts';
 
 /** What to do with a document, decided before it is read. It is plain data, so that it can cross to a worker. */
 export interface Choice {
@@ -102,13 +102,9 @@ export function choose(
   const named = namedBy(rules, source, level === 'off' ? 'safe' : level);
   const staysWhole = (other: Source): boolean => STAYS_WHOLE.includes(choose(rules, other, given).reason);
   const file = isFile(source, reader, named) || (source.mixedWith?.some(staysWhole) ?? false);
-  const exemption =
-    level === 'off'
-      ? 'level-off'
-      : file
-        ? 'raw-content'
-        : ((response && exemptionByResponse(response, reader, ignoreNoTransform)) ??
-          exemptionByRequest(rules, source, reader, insists));
+  const byResponse = response && exemptionByResponse(response, reader, ignoreNoTransform);
+  const byFacts = file ? 'raw-content' : (byResponse ?? exemptionByRequest(rules, source, reader, insists));
+  const exemption = level === 'off' ? 'level-off' : byFacts;
   // An error is read whole, whichever fields the call asked for.
   const whole = level === 'off' || source.failed || (response?.status ?? 200) >= 300;
 
