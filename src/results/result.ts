@@ -126,10 +126,11 @@ export async function cutResult(
     // The agent saves what is over its cap, which serves better than a cut of what we do not understand.
     return parts.some(isUnderstood) ? parts : [plainText(text)];
   });
+  if (split.every((parts) => parts.every(isWords))) return unchanged();
   const room = roomBeside(split, budget);
   if (!room && !reader.savesOverflow) split = texts.map((text) => [chosen(whole(text))]);
   const documents = split.flat().filter((part) => typeof part !== 'string');
-  if (documents.length === 0 || (!room && reader.savesOverflow)) return unchanged();
+  if (!room && reader.savesOverflow) return unchanged();
 
   const cutWithin = async (share: number): Promise<{ drafts: Draft[]; written: CutResult['texts'] }> => {
     const drafts = await pruner.cutAll(documents, budgetShare(room ?? budget, share), signal);

@@ -5,7 +5,7 @@ import { ClientTable } from './clients.ts';
 import type { PackFile } from './files.ts';
 import { entriesFor } from './hosts.ts';
 import { allowedAt, type Match, matchesAny, matchPath, ranked } from './matching.ts';
-import { type Level, mergePacks, type Pack } from './packs.ts';
+import { LEVELS, type Level, mergePacks, type Pack } from './packs.ts';
 import type { Rule } from './rule.ts';
 
 export type { Match };
@@ -27,6 +27,9 @@ export class RuleSet {
     return this.#findShapes(level as Level, named);
   });
   #apiNames: ApiNames | undefined;
+  readonly #toolAt = Object.fromEntries(
+    LEVELS.map((level) => [level, memoised((tool) => this.#findTool(tool, level))]),
+  ) as Record<Level, (tool: string) => Match[]>;
   #byTool: Match[] | undefined;
 
   /** `openTls` names the packs whose TLS is opened whatever their files say, or is `all`. */
@@ -71,6 +74,10 @@ export class RuleSet {
   }
 
   matchTool(tool: string, level: Level): Match[] {
+    return this.#toolAt[level](tool);
+  }
+
+  #findTool(tool: string, level: Level): Match[] {
     this.#byTool ??= this.#matching('tool').map(({ rule, by }) => ({
       rule,
       by: rule.needsToolAndShape ? 'shape' : by,

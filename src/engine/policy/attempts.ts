@@ -34,12 +34,14 @@ export const FOLD_ALONE = ownAttempt('fold', {});
 
 /** The dashboard keeps each request's attempts, so those that are alike are shared. */
 const plainAttempts = new WeakMap<Match['rule'], Attempt>();
+const shapeAttempts = new WeakMap<Match['rule'], Attempt>();
 
 /** The attempt for a pack's rule, with the fields that the request asked for spared. */
 export function attemptOf(match: Match, asked?: AskedFields): Attempt {
-  if (asked || match.by === 'shape') return makeAttempt(match, asked);
-  if (!plainAttempts.has(match.rule)) plainAttempts.set(match.rule, makeAttempt(match));
-  return plainAttempts.get(match.rule) as Attempt;
+  if (asked) return makeAttempt(match, asked);
+  const made = match.by === 'shape' ? shapeAttempts : plainAttempts;
+  if (!made.has(match.rule)) made.set(match.rule, makeAttempt(match));
+  return made.get(match.rule) as Attempt;
 }
 
 function makeAttempt({ rule, by }: Match, asked?: AskedFields): Attempt {
