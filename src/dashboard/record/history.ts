@@ -47,7 +47,8 @@ interface Ended {
   row?: Row;
 }
 
-const RECENT = 2000;
+/** The collector must copy every one of these again and again, so more would slow a busy proxy. */
+const RECENT = 500;
 const MAX_OPEN = 200;
 /** A tool's result is small, and cannot always be made again from its original, so the latest are held up to this size. */
 const HELD = { count: 200, bytes: 1 << 20 };
