@@ -19,7 +19,7 @@ export function visitMembers(value: unknown, visit: (member: Parameter) => void,
 }
 
 /** The value of a JSON object or list, or undefined for any other text. */
-export function parseIfJson(text: string): unknown {
+export function parseIfJson(text: string): object | undefined {
   try {
     return /^\s*[{[]/.test(text) ? JSON.parse(text) : undefined;
   } catch {

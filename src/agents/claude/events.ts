@@ -1,6 +1,6 @@
 // Answers Claude Code's PreToolUse and PostToolUse events.
 import { join, resolve, sep } from 'node:path';
-import { isOneJsonValue } from '../../engine/document.ts';
+import { parseIfJson } from '../../rules/parameters.ts';
 import type { Block, Call, Hook, Moment } from '../hook.ts';
 import { PLUGIN_NAME } from './sources.ts';
 
@@ -79,11 +79,11 @@ const isBlock = (block: Block | null): boolean =>
 
 /** A result comes as its blocks, or as bare text: a saved lone block, or the server's structured content. */
 function blocksIn(response: string): Block[] {
-  const value = isOneJsonValue(Buffer.from(response)) ? JSON.parse(response) : undefined;
+  const value: { result?: unknown } | undefined = parseIfJson(response);
   if (Array.isArray(value) && value.every(isBlock)) return value;
   // Python's MCP SDK makes {"result": TEXT} of any text that a tool returns.
-  const wrapped = typeof value?.result === 'string' && Object.keys(value).length === 1;
-  return [{ type: 'text', text: wrapped ? value.result : response }];
+  const lone = value && Object.keys(value).length === 1 ? value.result : undefined;
+  return [{ type: 'text', text: typeof lone === 'string' ? lone : response }];
 }
 
 async function afterCall(hook: Hook, event: Event): Promise<Block[] | undefined> {

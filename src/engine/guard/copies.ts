@@ -1,10 +1,12 @@
 // Recognises a part that was copied out of a document which we showed with keys taken out. Such a part has none of our
 // keys. It is known by having nearly all that was shown of it, and none of what was not.
+
 import { FOLDED_KEY } from '../../prune/fold/format.ts';
 import { unfold } from '../../prune/fold/unfold.ts';
 import { MARKER_KEY } from '../../prune/marker.ts';
+import { parseIfJson } from '../../rules/parameters.ts';
 import type { Shown } from './shown.ts';
-import { parseContainer, valuesIn } from './wrappings.ts';
+import { valuesIn } from './wrappings.ts';
 
 type Container = Record<string, unknown>;
 
@@ -51,15 +53,14 @@ function opened<Root>(root: Root): Root {
   for (const [value] of valuesIn(root)) {
     if (!isContainer(value)) continue;
     for (const [key, inner] of Object.entries(value)) {
-      if (typeof inner === 'string') value[key] = parseContainer(inner) ?? inner;
+      if (typeof inner === 'string') value[key] = parseIfJson(inner) ?? inner;
     }
   }
   return root;
 }
 
 /** JSON Lines are read as a list. */
-const parse = (text: string): unknown =>
-  opened(parseContainer(text) ?? parseContainer(`[${text.trim().split(/\r?\n/)}]`));
+const parse = (text: string): unknown => opened(parseIfJson(text) ?? parseIfJson(`[${text.trim().split(/\r?\n/)}]`));
 
 /** What the reader sees in the items themselves: tables are written out, but defaults and patterns are not filled in. */
 function asSeen({ body }: Shown): unknown {

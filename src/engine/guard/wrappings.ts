@@ -1,8 +1,10 @@
 // Takes off whatever a client has wrapped around a document: a JSON string, base64, a form, gzip, YAML, or other text.
+
 import { isUtf8 } from 'node:buffer';
 import querystring from 'node:querystring';
 import { gunzipSync } from 'node:zlib';
 import { MARKER_KEY } from '../../prune/marker.ts';
+import { parseIfJson } from '../../rules/parameters.ts';
 import { yamlToJson } from '../../text/notations/yaml.ts';
 import { withoutBom } from '../document.ts';
 
@@ -20,16 +22,7 @@ const LEAST_CHARS = 12;
 /** Some encoders break it into lines. */
 const BASE64 = /[\w+/-]{32}[\w+/-]*(?:\r?\n[\w+/-]+){0,200000}/g;
 /** Inside something else, such as a search's query, this is only being mentioned. */
-const LONE_MARKER = new RegExp(String.raw`^\{\s*"${MARKER_KEY}":\s*"[^"]*"\s*\}$`);
-
-export function parseContainer(text: string): object | undefined {
-  if (!/^\s*[{[]/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const LONE_MARKER = new RegExp(String.raw`^\{\s*"${MARKER_KEY}":\s*"[^"]*"\s*\}$`);
 
 /** Every value in a parsed document, with how deep it lies. A value that `enters` refuses is not opened. */
 export function* valuesIn(root: unknown, enters = (_: object): boolean => true): Generator<[unknown, number]> {
@@ -66,7 +59,7 @@ function* textsInside(text: string): Generator<string> {
     Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1,
   );
   // One that has a single value, such as a pointer alone, is only being mentioned.
-  if (bracketed !== text && bracketed.includes(',') && parseContainer(bracketed)) yield bracketed;
+  if (bracketed !== text && bracketed.includes(',') && parseIfJson(bracketed)) yield bracketed;
   else {
     for (const [encoded] of text.matchAll(BASE64)) {
       const bytes = inflated(Buffer.from(encoded, 'base64'));
@@ -80,7 +73,7 @@ function* layersIn(given: string, wrappings: number): Generator<Layer> {
   const text = withoutBom(given);
   // A document that was stringified twice is a lone string.
   const json = /^\s*"/.test(text) ? `[${text}]` : text;
-  const value = wrappings > 0 && LONE_MARKER.test(text) ? undefined : parseContainer(json);
+  const value = wrappings > 0 && LONE_MARKER.test(text) ? undefined : parseIfJson(json);
   yield { text, value };
   if (!value) for (const inner of textsInside(text)) yield* layersIn(inner, wrappings + 1);
   else for (const [inner] of valuesIn(value)) if (typeof inner === 'string') yield* layersIn(inner, wrappings + 1);
