@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Reporter } from '../src/report/reporter.ts';
+import { Savings } from '../src/report/savings.ts';
 import { describeSummary, summarise } from '../src/report/summary.ts';
 import { readTotals } from '../src/report/totals.ts';
 import { folderWith, prunewire } from './support/cli.js';
@@ -158,4 +159,12 @@ describe('the totals', () => {
     await reporter.savings.close();
     expect(summarise(readTotals(totalsFolder).rows)).toMatchObject({ responses: 1, estimated: true });
   });
+});
+
+it("a hook's saving is on disk at once, since its agent may end without waiting", async () => {
+  const totalsFolder = folderWith();
+  const savings = new Savings({ totalsFolder, countTokens: async (bodies) => bodies.map(() => 1), warn: () => {} });
+  savings.addPruned({ way: 'hook', host: '', rule: 'fold', dryRun: false }, bytes(3000), bytes(300));
+  expect(readTotals(totalsFolder).rows).toMatchObject([{ way: 'hook', pruned: { count: 1, bytes: 300 } }]);
+  await savings.close();
 });

@@ -135,6 +135,8 @@ export class Savings {
     this.#queue.add(day, measured);
     this.#lastAdded = now;
     this.#unsaved.add(day);
+    // An agent may end without waiting for its hook, as Copilot CLI does, and `run` then reads what is on disk.
+    if (way === 'hook') this.#save();
   }
 
   #startDay(day: number): Map<string, Row> {
