@@ -24,8 +24,8 @@ describe.each(['claude', 'opencode', 'copilot', 'pi'])('under prunewire run -- %
       field: ({ list }) => [/expand$/, { handle: handleIn(list), jq: CUT_FIELD.jq }],
       object: shell(`cd . && curl -s ${api.issue}`),
       original: ({ object }) => [/expand$/, { handle: handleIn(object) }],
-      // opencode reads two pipes, and may join them in the middle of a row of the meter.
-      headed: shell(`curl -i ${api.issue}${agent === 'opencode' ? ' 2>&1' : ''}`),
+      // An agent that reads two pipes may join them in the middle of a row of the meter.
+      headed: shell(`curl -i ${api.issue} 2>&1`),
       amongOthers: shell(`ls >/dev/null && timeout 30 curl -sS \\\n  "${api.issue}" -o - 2>&1; echo "exit: $?"`),
       noPack: shell(`curl -s ${api.orders}`),
       jq: shell(`curl -s ${api.pulls} | jq '[.[] | select(.head.repo.pushed_at < "${MIDDLE}")] | length'`),
