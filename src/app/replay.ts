@@ -1,5 +1,4 @@
 // What `replay` runs on: the settings of the hook and of `mcp wrap`, with no totals and no log.
-import type { Level } from '../engine/engine.ts';
 import { Pruner } from '../engine/pruner.ts';
 import { handleMaker } from '../originals/handles.ts';
 import { MemoryStore } from '../originals/memory-store.ts';
@@ -10,11 +9,7 @@ import type { Context } from './home.ts';
 import { skipsOf } from './hook.ts';
 import { openToolServices } from './tools.ts';
 
-export function stageOf(
-  { settings, env }: Context,
-  rules: RuleSet,
-  { maxTokens, wrapLevel }: { maxTokens: number | undefined; wrapLevel: Level },
-): Stage {
+export function stageOf({ settings, env }: Context, rules: RuleSet, maxTokens?: number): Stage {
   const { handleKey, maxBody, workTimeout } = settings;
   // A handle's tokens depend on its key. These lead to nothing, so a fixed key is safe, and makes two runs agree.
   const originals = { store: new MemoryStore({ maxBytes: 1, ttlMs: 1 }), handleOf: handleMaker(handleKey ?? 'replay') };
@@ -25,6 +20,6 @@ export function stageOf(
   return {
     parts,
     hook: { level: settings.hookLevel, skips: skipsOf(settings), budget: { tokens: maxTokens }, ownTools, maxBody },
-    wrap: { ...services, level: wrapLevel, ...chosen },
+    wrap: { ...services, ...chosen },
   };
 }

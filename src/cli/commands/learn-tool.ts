@@ -17,7 +17,7 @@ export const mayBeTranscripts = (path: string): boolean =>
 export async function toolSamples(invocation: Invocation<{ tool?: string }>, rules: RuleSet): Promise<Sampled> {
   const { args, env, flags } = invocation;
   const { transcripts, where } = transcriptsAt(args, env);
-  const stage = stageOf(invocation, rules, { maxTokens: undefined, wrapLevel: 'dense' });
+  const stage = stageOf(invocation, rules);
   const listTools = async (): Promise<string[]> => {
     const progress = showProgress(transcripts);
     return (await toolsIn(transcripts, stage, progress).finally(progress.end)).slice(0, NAMED_TOOLS);

@@ -13,8 +13,7 @@ export async function replay(invocation: Invocation<{ json?: boolean; maxTokens?
   const maxTokens = flagValue('--max-tokens', flags.maxTokens, wholeNumber(100));
   const { transcripts, where } = transcriptsAt(args, env);
   const folders = ruleFoldersOf(home, settings.rules);
-  const wrapLevel = 'dense';
-  const stage = stageOf(invocation, await loadRulesAloud(folders), { maxTokens, wrapLevel });
+  const stage = stageOf(invocation, await loadRulesAloud(folders), maxTokens);
   keepHeapSmall();
   const progress = showProgress(transcripts);
   const report = await replayAll(transcripts, stage, progress).finally(progress.end);
