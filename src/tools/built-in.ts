@@ -3,10 +3,9 @@ import { z } from 'zod';
 import { countTokensNow } from '../engine/jobs.ts';
 import { LEVELS } from '../rules/packs.ts';
 import { stripAnsi } from '../text/ansi.ts';
-import { type Answer, Answered, type CallContext } from './answer.ts';
 import { expandTool, maxTokens } from './expand-tool.ts';
 import { RateLimit } from './fetch/rate-limit.ts';
-import { answerClient } from './mcp-client.ts';
+import { ownTool, type Work } from './own-tool.ts';
 import type { ToolServices } from './services.ts';
 import type { Tool } from './tool.ts';
 
@@ -29,26 +28,14 @@ const choosing = {
   aliases: z.record(name, name).refine(few, tooMany).optional().describe('Rename keys: {old: new}'),
 };
 
-/** `services` are those for this call, with the budget of the client that made it. */
-type Work<Args> = (services: ToolServices, args: Args, context: CallContext) => Answer | Promise<Answer>;
-
 /** `rate` is given where several sets of these tools share one limit. */
 export function defineBuiltInTools(shared: ToolServices, rate = new RateLimit(shared.fetch.perMinute)): Tool[] {
   const tool = <Shape extends z.ZodRawShape>(
     toolName: string,
     description: string,
     shape: Shape,
-    work: Work<z.output<z.ZodObject<Shape>>>,
-  ): Tool<z.output<z.ZodObject<Shape>>> => ({
-    name: toolName,
-    description,
-    schema: z.object(shape),
-    annotations: { readOnlyHint: true, openWorldHint: false },
-    async run(args, given): Promise<Answered> {
-      const context = given as CallContext;
-      return new Answered(await answerClient(shared, context, (services) => work(services, args, context)));
-    },
-  });
+    work: Work<ToolServices, z.output<z.ZodObject<Shape>>>,
+  ): Tool => ownTool(shared, toolName, description, z.object(shape), work);
   const mebibytes = Number((shared.maxInput / 2 ** 20).toPrecision(3));
   const tooLarge = `it is too large: the limit, max-input, is ${shared.maxInput} bytes (${mebibytes} MiB). Send it in parts`;
   const text = z.string().refine((given) => Buffer.byteLength(given) <= shared.maxInput, tooLarge);
@@ -72,7 +59,7 @@ export function defineBuiltInTools(shared: ToolServices, rate = new RateLimit(sh
       jq: z.string().optional().describe('Filter for the whole response'),
       ...reducing,
     },
-    async (services, args, context) => (await import('./fetch/fetch.ts')).fetchData(services, rate, args, context),
+    async (call, args) => (await import('./fetch/fetch.ts')).fetchData(call, rate, args),
   );
 
   return [
@@ -80,15 +67,15 @@ export function defineBuiltInTools(shared: ToolServices, rate = new RateLimit(sh
       'compress',
       `Shrink JSON, JSON Lines, HTML, terminal output or prose, detecting which it is. Results fit max_tokens (default ${shared.budget.tokens}); a _pruned marker says what was cut.`,
       { input: text, url: source, command: text.optional().describe('The command that printed it'), ...reducing },
-      async (services, args, context) => (await reducers()).compress(services, args.input, args, context),
+      async (call, args) => (await reducers()).compress(call, args.input, args),
     ),
     { ...fetching, annotations: { readOnlyHint: true, openWorldHint: true } },
     tool(
       'reduce',
       'Shrink terminal output, keeping errors and failing tests with their context. Never runs the command.',
       { command: text, output: text, cwd: text.optional(), exitCode: z.int().nullish(), ...reducing },
-      async (services, args, context) =>
-        (await reducers()).compress(services, args.output, { ...args, exitCode: args.exitCode ?? undefined }, context),
+      async (call, args) =>
+        (await reducers()).compress(call, args.output, { ...args, exitCode: args.exitCode ?? undefined }),
     ),
     tool(
       'apply_json_semantic',
@@ -101,23 +88,23 @@ export function defineBuiltInTools(shared: ToolServices, rate = new RateLimit(sh
         smallThreshold: z.number().min(0).optional().describe('Leave fewer characters than this alone; default 300'),
         ...reducing,
       },
-      async (services, args, context) => (await reducers()).applyJson(services, args.json, args, context),
+      async (call, args) => (await reducers()).applyJson(call, args.json, args),
     ),
-    tool('classify_url', 'Show the pruning rule that matches a URL, or null.', { url }, async (services, args) =>
-      (await import('./classify.ts')).classify(services.pruner.rules, args.url),
+    tool('classify_url', 'Show the pruning rule that matches a URL, or null.', { url }, async (call, args) =>
+      (await import('./classify.ts')).classify(call.pruner.rules, args.url),
     ),
     tool('strip_ansi', 'Remove terminal escape sequences from text.', { text }, (_, args) => ({
       text: stripAnsi(args.text),
     })),
-    tool('estimate_tokens', 'Count the o200k tokens in a text.', { text }, async (services, args, context) => {
-      const [estimatedTokens] = await countTokensNow([args.text], services.pruner.limits(context.signal));
+    tool('estimate_tokens', 'Count the o200k tokens in a text.', { text }, async (call, args) => {
+      const [estimatedTokens] = await countTokensNow([args.text], call.pruner.limits(call.signal));
       return { text: JSON.stringify({ textLength: args.text.length, estimatedTokens }), json: true };
     }),
     tool(
       'skin_reasoning',
       'Remove filler and wordy phrases from prose, without changing its meaning.',
       { text, ...reducing },
-      async (services, args, context) => (await reducers()).skin(services, args.text, args, context),
+      async (call, args) => (await reducers()).skin(call, args.text, args),
     ),
     expandTool(shared),
   ];

@@ -8,9 +8,9 @@ import { applySplices, type Splice } from '../prune/splices.ts';
 import { faultIn, isJson } from '../prune/validate.ts';
 import { stripAnsi } from '../text/ansi.ts';
 import { surelyWithin } from '../text/budget.ts';
-import type { Answer, CallContext } from './answer.ts';
+import type { Answer } from './answer.ts';
 import { type ReducingArgs, readerOf, reduceToAnswer, unchangedAnswer } from './reduce.ts';
-import { budgetOf, type PruningServices } from './services.ts';
+import { budgetOf, type Call } from './services.ts';
 import { parseSignals, type Signals } from './signals.ts';
 import { likelyMethod, parseSourceUrl, targetOf } from './urls.ts';
 
@@ -19,45 +19,28 @@ interface CompressArgs extends ReducingArgs, Signals, Pick<Source, 'command' | '
 }
 
 /** The model has written these texts out, so a shorter form spares it nothing. */
-const forWritten = (services: PruningServices): PruningServices => ({
-  ...services,
-  pruner: services.pruner.with({ written: true }),
-});
+const forWritten = (call: Call): Call => ({ ...call, pruner: call.pruner.with({ written: true }) });
 
-function reduceGiven(
-  services: PruningServices,
-  document: Document,
-  args: CompressArgs,
-  context: CallContext,
-): Promise<Answer> {
+function reduceGiven(call: Call, document: Document, args: CompressArgs): Promise<Answer> {
   const { url, command, exitCode } = args;
   const target = url ? targetOf(parseSourceUrl(url)) : undefined;
-  const source = { target, method: target && likelyMethod(services.pruner.rules, target), command, exitCode };
-  const reader = { ...readerOf(services, args, context), ...parseSignals(args) };
-  return reduceToAnswer(forWritten(services), document, source, reader, context);
+  const source = { target, method: target && likelyMethod(call.pruner.rules, target), command, exitCode };
+  return reduceToAnswer(forWritten(call), document, source, { ...readerOf(call, args), ...parseSignals(args) });
 }
 
+/** Cuts only what the budget has no room for. */
+const fitGiven = (call: Call, document: Document, args: ReducingArgs): Promise<Answer> =>
+  reduceToAnswer(forWritten(call), document, {}, { ...readerOf(call, args), level: 'off' });
+
 /** Reduces a text by what it turns out to be. */
-export function compress(
-  services: PruningServices,
-  input: string,
-  args: CompressArgs,
-  context: CallContext,
-): Promise<Answer> {
-  return reduceGiven(services, documentOf(input, { command: args.command }), args, context);
+export function compress(call: Call, input: string, args: CompressArgs): Promise<Answer> {
+  return reduceGiven(call, documentOf(input, { command: args.command }), args);
 }
 
 /** Removes filler from prose. JSON is cut only by the budget. */
-export function skin(
-  services: PruningServices,
-  text: string,
-  args: ReducingArgs,
-  context: CallContext,
-): Promise<Answer> {
-  const reader = readerOf(services, args, context);
-  return isJsonText(text)
-    ? reduceToAnswer(forWritten(services), jsonDocument(text), {}, { ...reader, level: 'off' }, context)
-    : reduceToAnswer(forWritten(services), { format: 'prose', text }, {}, { ...reader, tighten: true }, context);
+export function skin(call: Call, text: string, args: ReducingArgs): Promise<Answer> {
+  if (isJsonText(text)) return fitGiven(call, jsonDocument(text), args);
+  return reduceToAnswer(forWritten(call), { format: 'prose', text }, {}, { ...readerOf(call, args), tighten: true });
 }
 
 /** Writes again only the strings that hold an escape sequence, so that every other byte stays. */
@@ -76,12 +59,12 @@ function stripAnsiInStrings(json: string): string {
 
 const SMALL_CHARS = 300;
 
-export async function applyJson(
-  services: PruningServices,
-  given: string,
-  args: CompressArgs & { stripAnsiCodes?: boolean | undefined; smallThreshold?: number | undefined },
-  context: CallContext,
-): Promise<Answer> {
+interface JsonArgs extends CompressArgs {
+  stripAnsiCodes?: boolean | undefined;
+  smallThreshold?: number | undefined;
+}
+
+export async function applyJson(call: Call, given: string, args: JsonArgs): Promise<Answer> {
   const valid = isJson(Buffer.from(given)) ? given : jsonIn(given);
   if (valid === undefined) {
     const cause = explainReason(faultIn(Buffer.from(given)) ?? 'invalid-json');
@@ -90,14 +73,8 @@ export async function applyJson(
   if (args.url) parseSourceUrl(args.url);
   const json = args.stripAnsiCodes ? stripAnsiInStrings(valid) : valid;
   const document = jsonDocument(json, given);
-  if (json.length >= (args.smallThreshold ?? SMALL_CHARS)) return reduceGiven(services, document, args, context);
+  if (json.length >= (args.smallThreshold ?? SMALL_CHARS)) return reduceGiven(call, document, args);
   // No rule cuts a small document, but a smaller budget still does.
-  if (document.bytes.length <= surelyWithin(budgetOf(services, args))) return unchangedAnswer(document, 'small');
-  return reduceToAnswer(
-    forWritten(services),
-    document,
-    {},
-    { ...readerOf(services, args, context), level: 'off' },
-    context,
-  );
+  if (document.bytes.length <= surelyWithin(budgetOf(call, args))) return unchangedAnswer(document, 'small');
+  return fitGiven(call, document, args);
 }

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { Answered, type CallContext } from './answer.ts';
-import type { ExpandArgs } from './expand.ts';
-import { answerClient } from './mcp-client.ts';
+import { ownTool } from './own-tool.ts';
 import type { PruningServices } from './services.ts';
 import type { Tool } from './tool.ts';
 
@@ -29,17 +27,9 @@ const servicesByRun = new WeakMap<Tool['run'], PruningServices>();
 export const servicesOf = (tool: Tool): PruningServices | undefined => servicesByRun.get(tool.run);
 
 export function expandTool(services: PruningServices): Tool {
-  const tool: Tool<ExpandArgs> = {
-    name: services.expandName,
-    description: EXPAND_DESCRIPTION,
-    schema: expandSchema,
-    annotations: { readOnlyHint: true, openWorldHint: false },
-    async run(args, given): Promise<Answered> {
-      const context = given as CallContext;
-      const { expand } = await import('./expand.ts');
-      return new Answered(await answerClient(services, context, (fitted) => expand(fitted, args, context)));
-    },
-  };
+  const tool = ownTool(services, services.expandName, EXPAND_DESCRIPTION, expandSchema, async (call, args) =>
+    (await import('./expand.ts')).expand(call, args),
+  );
   servicesByRun.set(tool.run, services);
   return tool;
 }

@@ -1,7 +1,7 @@
 import { ASK_AGAIN, pageOf, parseReference, type Wanted } from '../engine/expand.ts';
 import { describeRecovery } from '../engine/marker.ts';
-import type { Answer, CallContext } from './answer.ts';
-import { budgetOf, type PruningServices } from './services.ts';
+import type { Answer } from './answer.ts';
+import { budgetOf, type Call, type PruningServices } from './services.ts';
 
 export interface ExpandArgs extends Wanted {
   handle: string;
@@ -24,18 +24,18 @@ export async function findOriginal(
   }
 }
 
-export async function expand(services: PruningServices, args: ExpandArgs, context: CallContext): Promise<Answer> {
-  const { pruner, expandName } = services;
+export async function expand(call: Call, args: ExpandArgs): Promise<Answer> {
+  const { pruner, expandName, signal, markerAside } = call;
   const { handle, url } = parseReference(args.handle);
-  const { body, ours } = await findOriginal(services, handle, url, context.signal);
+  const { body, ours } = await findOriginal(call, handle, url, signal);
   const wanted = { ...args, jq: args.jq || url?.searchParams.get('jq') || undefined };
   const { text, json, next } = await pageOf(body, wanted, {
-    budget: budgetOf(services, args),
+    budget: budgetOf(call, args),
     recovery: describeRecovery({ tool: expandName }, handle),
-    limits: pruner.limits(context.signal),
+    limits: pruner.limits(signal),
   });
   // The marker goes beside the page wherever it can, so that the pages join up to the original.
-  const page = next && !context.markerAside ? { text: `${text}\n${next.marker}` } : { text, json, aside: next?.marker };
+  const page = next && !markerAside ? { text: `${text}\n${next.marker}` } : { text, json, aside: next?.marker };
   // Another proxy has counted the fetch itself.
   if (ours) pruner.countFetch(handle, Buffer.from(page.text));
   return { ...page, figures: { handle, from: body.length, nextOffset: next?.offset } };

@@ -1,9 +1,8 @@
 // Fits results to the MCP client that asks. rules.d/mcp-clients.yaml says what each one can take.
-import { matchesGlob } from '../prune/paths.ts';
+import { matchesAny } from '../rules/matching.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import type { McpClient } from '../rules/schema.ts';
 import { type Budget, smallerBudget } from '../text/budget.ts';
-import type { Answer, CallContext } from './answer.ts';
 import type { PruningServices } from './services.ts';
 
 export type { McpClient };
@@ -11,18 +10,18 @@ export type { McpClient };
 /** The entry for the name in a client's `clientInfo`. A later layer's entries come first. */
 export function findMcpClient({ files }: RuleSet, clientName: string | undefined): McpClient | undefined {
   if (typeof clientName !== 'string') return undefined;
-  const matches = (pattern: string): boolean => matchesGlob(pattern.toLowerCase().split('*'), clientName.toLowerCase());
+  const isNamed = (pattern: string): boolean => matchesAny([pattern.toLowerCase()], clientName.toLowerCase());
   return files
     .toReversed()
     .flatMap(({ definition }) => definition.mcpClients)
-    .find(({ name }) => name.some(matches));
+    .find(({ name }) => name.some(isNamed));
 }
 
 /** Whether a script made the call that has this `_meta`, and not the model itself. */
 export const isScriptCall = (client: McpClient | undefined, meta: unknown): boolean =>
   Object.entries(client?.scriptMeta ?? {}).some(([key, pattern]) => {
     const value = (meta as Record<string, unknown> | undefined)?.[key];
-    return typeof value === 'string' && matchesGlob(pattern.split('*'), value);
+    return typeof value === 'string' && matchesAny([pattern], value);
   });
 
 /** How much of a cap that a user has set we use. A client counts tokens in its own way, and adds a few bytes and lines. */
@@ -58,16 +57,4 @@ export function firstBlockFor(client: McpClient | undefined, text: string): stri
   } catch {
     return text;
   }
-}
-
-/** Runs one of our own tools for the client that called it. */
-export async function answerClient<Services extends PruningServices>(
-  services: Services,
-  { clientName, program }: CallContext,
-  work: (services: Services) => Answer | Promise<Answer>,
-): Promise<Answer> {
-  const client = findMcpClient(services.pruner.rules, clientName);
-  const level = program && services.levelIsDefault ? 'lean' : services.level;
-  const answer = await work({ ...withinCap(services, client), level });
-  return { ...answer, text: firstBlockFor(client, answer.text) };
 }

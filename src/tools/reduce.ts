@@ -1,8 +1,8 @@
 // The tools' way to the pruner: a model is the reader, and the outcome becomes an answer.
 import { bytesOf, type Document, isOneJsonValue, textOf } from '../engine/document.ts';
 import type { Level, Reader, Source } from '../engine/engine.ts';
-import type { Answer, CallContext } from './answer.ts';
-import { budgetOf, type PruningServices } from './services.ts';
+import type { Answer } from './answer.ts';
+import { budgetOf, type Call } from './services.ts';
 
 /** The arguments that every reducing tool takes. */
 export interface ReducingArgs {
@@ -10,15 +10,9 @@ export interface ReducingArgs {
   max_tokens?: number | undefined;
 }
 
-export function readerOf(services: PruningServices, args: ReducingArgs, { markerAside }: CallContext): Reader {
-  const { level = services.level } = args;
-  return {
-    kind: 'model',
-    level,
-    budget: budgetOf(services, args),
-    recovery: { tool: services.expandName },
-    markerAside,
-  };
+export function readerOf(call: Call, args: ReducingArgs): Reader {
+  const { level, expandName: tool, markerAside } = call;
+  return { kind: 'model', level: args.level ?? level, budget: budgetOf(call, args), recovery: { tool }, markerAside };
 }
 
 /** A document as it was given, with the reason why it was not cut. */
@@ -28,14 +22,8 @@ export function unchangedAnswer(document: Document, reason: string): Answer {
   return { text: textOf(document), json, figures: { status: 'skipped', reason, from: bytes.length, to: bytes.length } };
 }
 
-export async function reduceToAnswer(
-  { pruner }: PruningServices,
-  document: Document,
-  source: Source,
-  reader: Reader,
-  { signal }: CallContext,
-): Promise<Answer> {
-  const outcome = await pruner.prune(document, source, reader, signal);
+export async function reduceToAnswer(call: Call, document: Document, source: Source, reader: Reader): Promise<Answer> {
+  const outcome = await call.pruner.prune(document, source, reader, call.signal);
   if (outcome.kind === 'skipped') return unchangedAnswer(document, outcome.reason);
   const { body, aside, rule, handle, losses } = outcome;
   const bytes = bytesOf(document);

@@ -3,6 +3,7 @@ import type { Pruner } from '../engine/pruner.ts';
 import type { McpClient } from '../rules/schema.ts';
 import { tokenBudget } from '../text/budget.ts';
 import type { Upstream } from '../upstream/upstream.ts';
+import type { CallContext } from './answer.ts';
 
 /** The budget of a result, unless a setting or the call gives one. */
 export const DEFAULT_TOKENS = 20_000;
@@ -44,6 +45,9 @@ export interface ToolServices extends PruningServices {
     perMinute: number;
   };
 }
+
+/** One call of a tool: who makes it, and the services with that caller's level and budget. */
+export type Call<Services = PruningServices> = Services & CallContext;
 
 export const budgetOf = (services: PruningServices, args: { max_tokens?: number | undefined }): Budget =>
   tokenBudget(args.max_tokens) ?? services.budget;

@@ -6,8 +6,8 @@ import type { RuleSet } from '../rules/rule-set.ts';
 
 /** Checks a `url` argument. No message quotes it, since it may hold a password. */
 export function parseUrl(typed: string): URL {
-  if (!URL.canParse(typed)) throw new ArgumentError('url', 'write a whole URL, such as https://api.acme.test/orders.');
-  const url = new URL(typed);
+  const url = URL.parse(typed);
+  if (!url) throw new ArgumentError('url', 'write a whole URL, such as https://api.acme.test/orders.');
   if (!/^https?:$/.test(url.protocol)) throw new ArgumentError('url', 'only http:// and https:// URLs are supported.');
   return url;
 }

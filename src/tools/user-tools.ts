@@ -21,13 +21,13 @@ function pruning(tool: Tool, services: PruningServices, level: Level | undefined
   if (!prune) return tool;
   return {
     ...tool,
-    async run(args, given): Promise<Answered> {
-      const context = given as CallContext;
+    async run(args, context: CallContext): Promise<Answered> {
       const answer = answerOf(await tool.run(args, context));
       if (!isJsonText(answer.text)) return new Answered(answer);
+      const call = { ...context, ...services };
       // Only the tool's own rule acts: no pack's, and no budget.
-      const reader = { ...readerOf(services, { level }, context), budget: undefined, rules: [{ name, spec: prune }] };
-      const cut = await reduceToAnswer(services, jsonDocument(answer.text), { picked: true }, reader, context);
+      const reader = { ...readerOf(call, { level }), budget: undefined, rules: [{ name, spec: prune }] };
+      const cut = await reduceToAnswer(call, jsonDocument(answer.text), { picked: true }, reader);
       // A tool that returns a string goes on doing so, whatever is in it.
       return new Answered({ ...answer, ...cut, json: answer.json });
     },

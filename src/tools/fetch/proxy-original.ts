@@ -6,7 +6,7 @@ import { parseTarget } from '../../http/target.ts';
 import { isLoopback } from '../../upstream/guard.ts';
 import { ToolFailure } from '../answer.ts';
 import type { PruningServices } from '../services.ts';
-import { receive, withinDeadline } from './receive.ts';
+import { receive } from './receive.ts';
 
 const ASK_AGAIN = 'Do not retry: ask the API again, with the header Prunewire-Level: off.';
 
@@ -28,9 +28,8 @@ export async function readProxyOriginal(
   const gone = new ToolFailure(`This original has expired or never existed. ${ASK_AGAIN}`);
   const upstream = await proxy.upstream();
   const outgoing = { target, method: 'GET', headers: [] };
-  const { head, body } = await withinDeadline(proxy.limits.timeoutMs, signal, (deadline) =>
-    receive(upstream, outgoing, proxy.limits, deadline, ({ status }) => status === 200),
-  ).catch((error) => {
+  const receiving = receive(upstream, outgoing, proxy.limits, { signal }, ({ status }) => status === 200);
+  const { head, body } = await receiving.catch((error) => {
     if (!(error instanceof Problem)) throw error;
     // A loop means that we are that proxy, and our store has been asked already.
     throw error.code === 'loop' ? gone : new ToolFailure(`${error.message} Its proxy may have ended. ${ASK_AGAIN}`);

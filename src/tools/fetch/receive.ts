@@ -13,26 +13,6 @@ export interface Received {
   body: Buffer;
 }
 
-/** Gives `work` a signal that aborts, with a Problem as its reason, when time is up or the caller cancels. */
-export async function withinDeadline<Value>(
-  timeoutMs: number,
-  caller: AbortSignal,
-  work: (deadline: AbortSignal) => Promise<Value>,
-): Promise<Value> {
-  const controller = new AbortController();
-  const cancel = (): void => controller.abort(new Problem('cancelled', 'The call was cancelled.'));
-  const late = `The request timed out: it took longer than fetch-timeout, which is ${timeoutMs} ms.`;
-  const timer = setTimeout(() => controller.abort(new Problem('upstream-timeout', late)), timeoutMs);
-  if (caller.aborted) cancel();
-  caller.addEventListener('abort', cancel);
-  try {
-    return await work(controller.signal);
-  } finally {
-    clearTimeout(timer);
-    caller.removeEventListener('abort', cancel);
-  }
-}
-
 const pools = new WeakMap<ReadingLimits, BufferPool>();
 
 function explainUnread(reason: Reason, { maxBody }: ReadingLimits): string {
@@ -40,21 +20,25 @@ function explainUnread(reason: Reason, { maxBody }: ReadingLimits): string {
   return reason === 'busy' ? `${explainReason(reason)}. Try again shortly` : explainReason(reason);
 }
 
-/** One request, with its whole body if that is `wanted`. */
+/** One request, with its whole body if that is `wanted`. Its time is counted from `since`, which redirects share. */
 export async function receive(
   upstream: Upstream,
   outgoing: Outgoing,
   limits: ReadingLimits,
-  deadline: AbortSignal,
+  { signal, since = performance.now() }: { signal: AbortSignal; since?: number },
   wanted: (head: Head) => boolean,
 ): Promise<Received> {
-  deadline.throwIfAborted();
+  const cancelled = (): Problem => new Problem('cancelled', 'The call was cancelled.');
+  if (signal.aborted) throw cancelled();
   const pool = pools.get(limits) ?? new BufferPool(limits.maxBuffered);
   pools.set(limits, pool);
   const lease = new Lease(pool);
   const call = upstream.send(outgoing);
-  const stop = (): void => call.cancel(deadline.reason);
-  deadline.addEventListener('abort', stop);
+  const stop = (): void => call.cancel(cancelled());
+  signal.addEventListener('abort', stop);
+  const late = `The request timed out: it took longer than fetch-timeout, which is ${limits.timeoutMs} ms.`;
+  const left = Math.max(1, limits.timeoutMs - (performance.now() - since));
+  const timer = setTimeout(() => call.cancel(new Problem('upstream-timeout', late)), left);
   try {
     const head = await call.head;
     // These describe a body that they do not have.
@@ -65,7 +49,8 @@ export async function receive(
     const from = `${outgoing.target.authority} (HTTP ${head.status})`;
     throw new ToolFailure(`The response of ${from} was not read: ${explainUnread(body, limits)}.`);
   } finally {
-    deadline.removeEventListener('abort', stop);
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
     call.cancel();
     lease.release();
   }

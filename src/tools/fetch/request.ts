@@ -5,10 +5,10 @@ import { headerOf, hopByHopIn } from '../../http/headers.ts';
 import type { RuleSet } from '../../rules/rule-set.ts';
 import type { Head } from '../../upstream/call.ts';
 import { ToolFailure } from '../answer.ts';
-import type { ToolServices } from '../services.ts';
+import type { Call, ToolServices } from '../services.ts';
 import { isSearch, parseUrl, targetOf } from '../urls.ts';
 import { attach, type Credential, redactor } from './credentials.ts';
-import { type Received, receive, withinDeadline } from './receive.ts';
+import { type Received, receive } from './receive.ts';
 
 export interface RequestArgs {
   url: string;
@@ -61,13 +61,13 @@ function checkBody(body: NonNullable<RequestArgs['body']>, maxBytes: number): Bu
 }
 
 /** Checks the arguments, and makes the first request of them. */
-export function firstHop(services: ToolServices, rules: RuleSet, args: RequestArgs): Hop {
+export function firstHop(services: ToolServices, args: RequestArgs): Hop {
   const url = parseUrl(args.url);
   if (url.username || url.password) throw new ArgumentError('url', 'put credentials in `headers`, not in the URL.');
   const { method = 'GET', body = '' } = args;
   if (method === 'GET' && body !== '')
     throw new ArgumentError('body', 'a GET has none. For a search, set method to POST.');
-  if (method === 'POST' && !isSearch(rules, targetOf(url))) {
+  if (method === 'POST' && !isSearch(services.pruner.rules, targetOf(url))) {
     throw new ArgumentError(
       'method',
       'this tool only reads, and no rule names a POST to this URL as a search. Use GET.',
@@ -88,7 +88,7 @@ const locationOf = ({ status, headers }: Head): string | undefined =>
 function nextHop(rules: RuleSet, from: Hop, status: number, location: string): Hop {
   // Header bytes arrive as Latin-1, and servers write UTF-8.
   const reference = redactor(from.credential)(Buffer.from(location, 'latin1').toString());
-  const url = URL.canParse(reference, from.url.href) ? new URL(reference, from.url) : undefined;
+  const url = URL.parse(reference, from.url.href);
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new ToolFailure(`${from.url.host} redirected to something that is not an http or https URL.`);
   }
@@ -108,27 +108,19 @@ function nextHop(rules: RuleSet, from: Hop, status: number, location: string): H
 }
 
 /** Sends a request and follows its redirects. Each hop is dialled anew, and so passes the address guard. */
-export async function follow(
-  services: ToolServices,
-  rules: RuleSet,
-  first: Hop,
-  signal: AbortSignal,
-): Promise<Received & { hop: Hop }> {
-  const upstream = await services.fetch.upstream();
-  return withinDeadline(services.fetch.timeoutMs, signal, async (deadline) => {
-    let hop = first;
-    for (let redirects = 0; redirects <= services.fetch.redirects; redirects++) {
-      const url = new URL(hop.url);
-      const headers = new Map([...hop.headers, ['accept-encoding', READABLE_CODINGS]]);
-      if (hop.credential) attach(hop.credential, url, headers);
-      const outgoing = { target: targetOf(url), method: hop.method, headers: [...headers].flat(), body: hop.body };
-      const received = await receive(upstream, outgoing, services.fetch, deadline, (head) => !locationOf(head));
-      const location = locationOf(received.head);
-      if (!location) return { ...received, hop };
-      hop = nextHop(rules, hop, received.head.status, location);
-    }
-    throw new ToolFailure(
-      `Too many redirects: fetch-redirects is ${services.fetch.redirects}. The last led to ${hop.url.host}.`,
-    );
-  });
+export async function follow({ fetch, pruner, signal }: Call<ToolServices>, first: Hop): Promise<Received & { hop: Hop }> {
+  const upstream = await fetch.upstream();
+  const patience = { signal, since: performance.now() };
+  let hop = first;
+  for (let redirects = 0; redirects <= fetch.redirects; redirects++) {
+    const url = new URL(hop.url);
+    const headers = new Map([...hop.headers, ['accept-encoding', READABLE_CODINGS]]);
+    if (hop.credential) attach(hop.credential, url, headers);
+    const outgoing = { target: targetOf(url), method: hop.method, headers: [...headers].flat(), body: hop.body };
+    const received = await receive(upstream, outgoing, fetch, patience, (head) => !locationOf(head));
+    const location = locationOf(received.head);
+    if (!location) return { ...received, hop };
+    hop = nextHop(pruner.rules, hop, received.head.status, location);
+  }
+  throw new ToolFailure(`Too many redirects: fetch-redirects is ${fetch.redirects}. The last led to ${hop.url.host}.`);
 }
