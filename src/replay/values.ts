@@ -1,6 +1,6 @@
 // The values in a document: what a model may copy from it. Each is an id or a sha, a number of 4 digits or more, or a
 // string of 6 characters or more. Keys are not values.
-import { decoded, TOP, Tree } from '../dashboard/compare/tree.ts';
+import { decoded, Tree } from '../dashboard/compare/tree.ts';
 import { isJsonText } from '../engine/document.ts';
 import { countTokens } from '../text/tokens.ts';
 
@@ -49,12 +49,7 @@ export function* scalarsIn(json: Buffer, nesting = 0): Generator<Scalar> {
     if (tree.bracket(value)) continue;
     const written = tree.text(value);
     const [text, isString, offset] = [decoded(written), written.startsWith('"'), tree.offset(value)];
-    const keys = (): string[] => {
-      const names: string[] = [];
-      for (let each = value; each !== TOP; each = tree.parent(each))
-        if (tree.key(each)) names.push(tree.name(each) as string);
-      return names.reverse();
-    };
+    const keys = (): string[] => tree.keysTo(value);
     if (isString && nesting < MAX_NESTING && isJsonText(text)) {
       for (const inner of scalarsIn(Buffer.from(text), nesting + 1)) yield { ...inner, offset, keys };
     } else yield { text, isString, offset, keys };

@@ -94,7 +94,7 @@ describe('the lines of an original', () => {
   it('come in pages that join up to all of it, and a hit names its page', () => {
     const document = Array.from({ length: 15_000 }, (_, id) => ({ id, noise: `hint ${id}.` }));
     const comparison = compare(document);
-    const pages = Array.from({ length: comparison.pages }, (_, page) => comparison.page(page));
+    const pages = Array.from({ length: comparison.pages.count }, (_, page) => comparison.page(page));
     expect([pages.length, written(pages.flat())]).toEqual([3, JSON.stringify(document)]);
     const [{ page, line, path }] = comparison.find('hint 14999.').findings[0].hits;
     expect([path, pages[page].find(({ id }) => id === line).value]).toEqual(['.[14999].noise', '"hint 14999."']);

@@ -57,7 +57,7 @@ export interface Findings {
 
 export interface Comparison {
   readonly format: 'json' | 'text';
-  readonly pages: number;
+  readonly pages: Pages;
   /** Pages count from 0. */
   page(number: number): Line[];
   /** Looks in keys and values, in any letter case. `needle` is in lower case. */

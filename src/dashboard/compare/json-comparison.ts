@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { cutsOf } from '../../prune/cuts.ts';
+import { extend } from '../../prune/fold/jq-path.ts';
 import { reshapeBytes, unfoldBytes } from '../../prune/fold/unfold.ts';
 import { GAP, SENTINEL } from '../../prune/marker.ts';
 import { Plan, type PlanSpec } from '../../prune/plan.ts';
@@ -29,10 +30,10 @@ function holdSameJson(first: string, second: string): boolean {
 /** What the reader received says what was lost. The rule's paths are asked only who is to blame. */
 export class JsonComparison implements Comparison {
   readonly format = 'json';
+  readonly pages: Pages;
   readonly #original: Tree;
   readonly #unfolded: Tree;
   readonly #spec: PlanSpec;
-  readonly #pages: Pages;
   /** For each value of the original: its twin in what was received, a table's rows read as its items, and in that once it is unfolded. */
   readonly #receivedTwins: Int32Array;
   readonly #twins: Int32Array;
@@ -51,7 +52,7 @@ export class JsonComparison implements Comparison {
     this.#original = original;
     this.#unfolded = new Tree(unfolded);
     this.#spec = spec;
-    this.#pages = new Pages(original.length, (value) => original.offset(value));
+    this.pages = new Pages(original.length, (value) => original.offset(value));
     this.#twins = twinsOf(original, this.#unfolded, clues);
     this.#receivedTwins =
       unfolded === received ? this.#twins : twinsOf(original, new Tree(reshapeBytes(received)), clues);
@@ -74,13 +75,9 @@ export class JsonComparison implements Comparison {
     }
   }
 
-  get pages(): number {
-    return this.#pages.count;
-  }
-
   page(number: number): Line[] {
     const original = this.#original;
-    return this.#pages.linesOf(number).flatMap((value) => {
+    return this.pages.linesOf(number).flatMap((value) => {
       const lines = [this.#lineOf(value)];
       if (original.next(value) > value + 1) return lines;
       let ended = value;
@@ -118,7 +115,7 @@ export class JsonComparison implements Comparison {
       list.add(
         `${fields[value]} ${fate} ${byPaths} ${partly}`,
         () => {
-          const keys = this.#keysOf(value);
+          const keys = original.keysTo(value);
           const keep =
             byPaths || this.#lostToPaths(value) ? pathThatKeeps(this.#spec, keys, original.text(value)) : undefined;
           return { field: fieldOf(keys), fate, byPaths, partly, keep };
@@ -126,7 +123,7 @@ export class JsonComparison implements Comparison {
         () => ({
           path: this.#pathOf(value),
           excerpt: excerptOf(decoded(original.text(value)), needle),
-          page: this.#pages.pageOf(value),
+          page: this.pages.pageOf(value),
           line: value,
         }),
       );
@@ -171,33 +168,16 @@ export class JsonComparison implements Comparison {
     return line;
   }
 
-  /** A value and those that hold it, outermost first. */
-  #trail(value: number): number[] {
-    const trail: number[] = [];
-    for (let each = value; each !== TOP; each = this.#original.parent(each)) trail.push(each);
-    return trail.reverse();
-  }
-
+  /** The keys and indexes from a value's root down to it. */
   #stepsTo(value: number): Step[] {
-    return this.#trail(value)
-      .slice(1)
-      .map((each) => this.#original.name(each)?.toLowerCase() ?? (this.#indexes[each] as number));
-  }
-
-  #keysOf(value: number): string[] {
-    return this.#trail(value).flatMap((each) => this.#original.name(each) ?? []);
+    const [, ...below] = this.#original.trail(value);
+    return below.map((each) => this.#original.name(each) ?? (this.#indexes[each] as number));
   }
 
   #pathOf(value: number): string {
-    const [root = 0, ...below] = this.#trail(value);
-    const steps = below.map((each) => {
-      const name = this.#original.name(each);
-      if (name === undefined) return `[${this.#indexes[each]}]`;
-      return /^[a-z_]\w*$/i.test(name) ? `.${name}` : `.${JSON.stringify(name)}`;
-    });
-    const path = steps.join('').replace(/^(?!\.)/, '.');
-    return this.#original.next(0) === this.#original.length
-      ? path
-      : `line ${(this.#indexes[root] as number) + 1}: ${path}`;
+    const path = this.#stepsTo(value).reduce(extend, '') || '.';
+    if (this.#original.isLast(0)) return path;
+    const [root = 0] = this.#original.trail(value);
+    return `line ${(this.#indexes[root] as number) + 1}: ${path}`;
   }
 }

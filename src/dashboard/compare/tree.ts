@@ -97,6 +97,17 @@ export class Tree {
     const key = this.key(value);
     return key && decoded(key);
   }
+
+  /** A value and those that hold it, outermost first. */
+  trail(value: number): number[] {
+    const trail: number[] = [];
+    for (let each = value; each !== TOP; each = this.parent(each)) trail.push(each);
+    return trail.reverse();
+  }
+
+  keysTo(value: number): string[] {
+    return this.trail(value).flatMap((each) => this.name(each) ?? []);
+  }
 }
 
 /** A string's characters, and any other scalar as it is written. */

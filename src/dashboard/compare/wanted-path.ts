@@ -1,9 +1,10 @@
 // What is typed into the finder may be the end of a path, as a rule or as jq writes it.
 
-/** A key in lower case, or an index. */
+/** A key, or an index. */
 export type Step = string | number;
 
 export interface WantedPath {
+  /** In lower case. */
   steps: Step[];
   /** It starts with an index, as `.[3]` does, which can then only be the root's. */
   rooted: boolean;
@@ -27,7 +28,8 @@ export function endsAsWanted(trail: Step[], { steps, rooted }: WantedPath): bool
   let at = trail.length;
   for (const [fromEnd, step] of steps.toReversed().entries()) {
     while (fromEnd > 0 && typeof step === 'string' && typeof trail[at - 1] === 'number') at--;
-    const found = trail[--at];
+    const given = trail[--at];
+    const found = typeof given === 'string' ? given.toLowerCase() : given;
     const begun = fromEnd === 0 && typeof step === 'string' && typeof found === 'string' && found.startsWith(step);
     if (found !== step && !begun) return false;
   }

@@ -1,7 +1,7 @@
 // What the dashboard's worker runs.
-import { stripVTControlCharacters } from 'node:util';
 import { jsonOfOriginal } from '../../engine/document.ts';
 import { isJson } from '../../prune/validate.ts';
+import { stripAnsi } from '../../text/ansi.ts';
 import { bufferOf } from '../../workers/job.ts';
 import { serveJobs } from '../../workers/serve.ts';
 import type { Cut } from '../record/cut.ts';
@@ -17,7 +17,8 @@ export interface Pair {
   cut: Cut;
 }
 
-export interface Page extends Pick<Comparison, 'format' | 'pages'> {
+export interface Page extends Pick<Comparison, 'format'> {
+  pages: number;
   lines: Line[];
   /** The original is not JSON, but is shown as the JSON that it was read as. */
   recast: boolean;
@@ -29,7 +30,7 @@ function compare(pair: Pair): Comparison {
   // An original is stored as it came: with any colours that a terminal gave it, or as a Python literal or YAML.
   const json = !cut.byLine && isJson(cut.received) && jsonOfOriginal(original);
   if (json) return new JsonComparison(json, cut);
-  const [before = '', after = ''] = [original, cut.received].map((bytes) => stripVTControlCharacters(bytes.toString()));
+  const [before = '', after = ''] = [original, cut.received].map((bytes) => stripAnsi(bytes.toString()));
   return new TextComparison(before, after, pair.type.startsWith('text/html'));
 }
 
@@ -49,7 +50,7 @@ const jobs = {
     const comparison = comparisonOf(pair);
     const recast =
       comparison.format === 'json' && pair.type.startsWith('text/plain') && !isJson(bufferOf(pair.original));
-    return { format: comparison.format, pages: comparison.pages, lines: comparison.page(number), recast };
+    return { format: comparison.format, pages: comparison.pages.count, lines: comparison.page(number), recast };
   },
   find: (pair: Pair, text: string): Findings => comparisonOf(pair).find(text.toLowerCase()),
 };

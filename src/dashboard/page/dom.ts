@@ -34,6 +34,9 @@ export function update(parent: Element, ...children: Child[]): void {
 
 export const notice = (text: string): HTMLElement => html('p', { class: 'notice', role: 'status' }, text);
 
+export const fact = (name: string, value: Child): HTMLElement =>
+  html('div', {}, html('dt', {}, name), html('dd', {}, value));
+
 const COPIED_MS = 2000;
 
 export function copyButton(what: string, textOf: () => Promise<string>): HTMLElement {

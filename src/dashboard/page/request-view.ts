@@ -4,7 +4,7 @@ import type { Remedy } from '../remedy/steps.ts';
 import type { Detail, Listed } from '../traffic.ts';
 import { answerTo, messageOf, read, readText } from './api.ts';
 import { Documents } from './documents.ts';
-import { byId, type Child, codeBlock, html, notice, update } from './dom.ts';
+import { byId, type Child, codeBlock, fact, html, notice, update } from './dom.ts';
 import { downloadLink } from './download.ts';
 import { finderOf } from './finder.ts';
 import { number, when } from './format.ts';
@@ -37,8 +37,7 @@ function factsOf(request: Listed): HTMLElement {
     ['Way in', `${WAYS[way] ?? way}${elsewhere ? ', in another process' : ''}`],
     ['Time', `${when(time)}${ms > 0 ? `, ${number(ms)} ms` : ''}`],
   ];
-  const given = facts.map(([name, value]) => value && html('div', {}, html('dt', {}, name), html('dd', {}, value)));
-  return html('dl', {}, ...given);
+  return html('dl', {}, ...facts.map(([name, value]) => value && fact(name, value)));
 }
 
 function explanationOf(request: Listed): string {

@@ -1,15 +1,13 @@
 import type { Summary } from '../../report/summary.ts';
 import type { Figures } from '../overview.ts';
 import { Chart } from './chart.ts';
-import { html, update } from './dom.ts';
+import { fact, html, update } from './dom.ts';
 import { bytes, counted, number, percent, tokens } from './format.ts';
 
 export const hasAny = ({ total }: Figures): boolean => total.responses + total.originalsFetched > 0;
 
 const countedApart = ({ previewsCompleted, previewsFitted, inputsReduced }: Summary): number =>
   previewsCompleted + previewsFitted + inputsReduced;
-
-const fact = (name: string, value: string): HTMLElement => html('div', {}, html('dt', {}, name), html('dd', {}, value));
 
 /** What the headline does and does not say. */
 function notesOn(total: Summary): (string | false)[] {

@@ -2,9 +2,9 @@
 import type { Pass } from '../../engine/draft.ts';
 import type { Reason } from '../../engine/reasons.ts';
 import type { ProblemCode } from '../../http/errors.ts';
-import { anyOf, baseUrlStep, type Case, type Remedy } from './steps.ts';
+import { anyOf, baseUrlStep, type Case, nothingWould, type Remedy } from './steps.ts';
 
-type Advice = string | ((given: Case) => Remedy);
+type Advice = string | Remedy | ((given: Case) => Remedy);
 
 const trust =
   (opening: string): Advice =>
@@ -28,30 +28,29 @@ const overNoTransform: Advice = ({ row }) => [
 ];
 
 const raise = (flags: string): string => `Start Prunewire with a higher ${flags}, or ask the API for less at a time.`;
-const leftAlone = (why: string): string => `Nothing would change this: ${why}.`;
 const UPSTREAM_AT_FAULT =
   'The fault is in what the upstream sent, which the client got unchanged. Try the request again.';
 const SEE_LOG = 'This is a bug in Prunewire. Please report it, with the stack that is in the log.';
 const STORE = 'Check that the store named by --store is reachable and has room: prunewire doctor tells.';
 
 export const FIXED: Partial<Record<Pass['reason'] | ProblemCode | 'certificate-rejected' | 'no-request', Advice>> = {
-  'package-manager': leftAlone('a package manager checks and caches what it reads, so it gets all of it'),
-  status: leftAlone('errors, redirects and confirmations of a cached copy reach the client as they came'),
+  'package-manager': nothingWould('a package manager checks and caches what it reads, so it gets all of it'),
+  status: nothingWould('errors, redirects and confirmations of a cached copy reach the client as they came'),
   'content-type':
     'No rule would cut it. If the API offers JSON, ask for it with "Accept: application/json". For pages and logs, use the fetch tool of prunewire mcp.',
   picked: 'Nothing would cut it: it holds only what was picked. Pick fewer fields.',
-  failed: leftAlone('an error is always read whole'),
+  failed: nothingWould('an error is always read whole'),
   graphql: 'Nothing would cut it: it holds only what was asked for. Ask for fewer fields in the query itself.',
-  'raw-content': leftAlone('a file must arrive byte for byte'),
+  'raw-content': nothingWould('a file must arrive byte for byte'),
   'request-unread': "Send the request's body uncompressed and at once, or raise --max-write-check.",
   range: 'Request the whole document, without a Range header.',
   'no-transform': overNoTransform,
-  signed: leftAlone('a change to the body would break its signature'),
-  'not-http': leftAlone('only HTTP can be pruned'),
+  signed: nothingWould('a change to the body would break its signature'),
+  'not-http': nothingWould('only HTTP can be pruned'),
   'other-protocol': "Let the client offer HTTP/1.1, or use the API's REST form.",
   'client-certificate': 'Pipe what the client prints through prunewire prune, since the proxy cannot read it.',
   chained: 'Look at the dashboard of the Prunewire that is nearer to the client, which has decided about this traffic.',
-  upgrade: leftAlone('the messages of a WebSocket are never pruned'),
+  upgrade: nothingWould('the messages of a WebSocket are never pruned'),
   'unknown-coding': 'Have the client send "Accept-Encoding: gzip".',
   'invalid-coding': UPSTREAM_AT_FAULT,
   'invalid-utf8': UPSTREAM_AT_FAULT,
@@ -62,17 +61,17 @@ export const FIXED: Partial<Record<Pass['reason'] | ProblemCode | 'certificate-r
   'too-costly': raise('--work-timeout'),
   'internal-error': SEE_LOG,
   busy: raise('--max-buffered'),
-  'already-pruned': leftAlone('another Prunewire has pruned it, and its marker leads to the original'),
+  'already-pruned': nothingWould('another Prunewire has pruned it, and its marker leads to the original'),
   'no-marker-place':
     'Pipe it through jq, or use the tools of prunewire mcp, which can put the marker beside the document.',
   'not-stored': `${STORE} For a large original, raise --store-size.`,
   'over-cap': 'Ask the API for less at a time.',
-  obstructed: () => [{ text: 'To see what is in the way:', code: 'prunewire doctor' }],
+  obstructed: [{ text: 'To see what is in the way:', code: 'prunewire doctor' }],
   'dry-run': 'Start Prunewire without --dry-run to make these cuts.',
 
   'bad-request': 'Correct the request as the message says, and send it again.',
   'bad-filter': 'Correct the jq filter. The answer to the request says what is wrong with it.',
-  unauthorized: () => [
+  unauthorized: [
     { text: 'For /mcp, send what prunewire token prints in this header:', code: 'Authorization: Bearer TOKEN' },
     { text: 'By base URL, send the value of PRUNEWIRE_TOKEN in this header:', code: 'Prunewire-Token: TOKEN' },
   ],
@@ -122,5 +121,6 @@ const OTHERWISE = 'The answer that the caller got says what to do.';
 
 export function fixedRemedy(given: Case, reason: string): Remedy {
   const advice = FIXED[reason as Reason] ?? OTHERWISE;
-  return typeof advice === 'string' ? [{ text: advice }] : advice(given);
+  if (typeof advice === 'function') return advice(given);
+  return typeof advice === 'string' ? [{ text: advice }] : advice;
 }

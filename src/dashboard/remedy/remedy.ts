@@ -28,9 +28,7 @@ function resultRemedy(given: Case, toDense: Step): Remedy {
     return [{ text: 'It has no URL and no tool, so only a rule with match.shape could cut it.' }];
   if (row.host && !['GET', 'POST'].includes(row.method)) return nothingWould('it is the answer to a write');
   const rule = ruleOf(given);
-  return rule && leavesWhole(given, rule)
-    ? nothingWould(`${rule.name} leaves it whole on purpose`)
-    : stepsToRule(given);
+  return rule && leavesWhole(rule) ? nothingWould(`${rule.name} leaves it whole on purpose`) : stepsToRule(given);
 }
 
 export function remedyFor(row: Row, dashboard: Dashboard): Remedy | undefined {

@@ -1,9 +1,8 @@
 // What to do where no rule cuts a document at any level.
-import { parseTarget } from '../../http/target.ts';
 import type { PlanSpec } from '../../prune/plan.ts';
 import { packNameFor } from '../../rules/learn/draft.ts';
 import { cutsAnything, type Rule } from '../../rules/rule.ts';
-import { type Case, packOf, pathOf, type Remedy, saveStep, urlOf, yamlText } from './steps.ts';
+import { type Case, packOf, pathOf, type Remedy, saveStep, targetOf, urlOf, yamlText } from './steps.ts';
 
 const DRAFT_ACTS =
   'The draft acts at level lean. It cuts known noise, and any other field from which you take the # in its file.';
@@ -16,16 +15,13 @@ export const namesPaths = (spec: PlanSpec): boolean =>
 export function ruleOf({ row, dashboard }: Case): Rule | undefined {
   const rules = dashboard.rules();
   const matches = row.host
-    ? rules.matchUrl(parseTarget(urlOf(row)), row.method === 'CONNECT' ? 'GET' : row.method, 'lean')
+    ? rules.matchUrl(targetOf(row), row.method === 'CONNECT' ? 'GET' : row.method, 'lean')
     : rules.matchTool(row.tool ?? '', 'lean');
   return matches.find(({ by }) => by !== 'shape')?.rule;
 }
 
-const isUsersOwn = ({ dashboard }: Case, rule: Rule): boolean =>
-  dashboard.rules().files.some(({ file, layer }) => file === rule.file && layer !== 'built-in');
-
-export const leavesWhole = (given: Case, rule: Rule): boolean =>
-  Boolean(rule.definition.raw) || (!cutsAnything(rule.spec) && !isUsersOwn(given, rule));
+export const leavesWhole = ({ definition, spec, builtIn }: Rule): boolean =>
+  Boolean(definition.raw) || (builtIn && !cutsAnything(spec));
 
 /** A pack whose one rule, at `lean`, has these `actions` for the request or the tool. */
 export function packFor({ row, dashboard }: Case, actions: string): string {
@@ -34,7 +30,7 @@ export function packFor({ row, dashboard }: Case, actions: string): string {
     `  - { id: ${yamlText(id.replace(/[^\w.-]+/g, '-').slice(0, 60))}, level: lean, match: { ${match} }, ${actions} }`,
   ];
   if (!row.host) return packOf('my-tools', ...rule(`tool-${row.tool}`, `tool: ${yamlText(row.tool ?? '')}`));
-  const target = parseTarget(urlOf(row));
+  const target = targetOf(row);
   const method = row.method === 'POST' ? 'POST' : 'GET';
   const path = pathOf(row, ':id');
   const rules = rule(method.toLowerCase() + path, `method: ${method}, path: ${yamlText(path)}`);
@@ -48,21 +44,14 @@ export function stepsToRule(given: Case): Remedy {
   const { row, dashboard } = given;
   const { quote } = dashboard.shell;
   const rule = ruleOf(given);
-  if (rule?.level === 'lean' && !rule.hostWide && isUsersOwn(given, rule)) {
+  if (rule?.level === 'lean' && !rule.hostWide && !rule.builtIn) {
     const method = row.method === 'POST' ? '--method POST ' : '';
-    return [
-      {
-        text: `Your rule ${rule.name} cuts too little of it. In ${rule.file}, name more fields under drop, or take the # from them. It acts at level lean.`,
-      },
-      ...(row.host
-        ? [
-            {
-              text: 'To see what it then cuts from a response that you have saved as sample.json:',
-              code: `prunewire rules explain ${method}${quote(urlOf(row))} sample.json`,
-            },
-          ]
-        : []),
-    ];
+    const text = `Your rule ${rule.name} cuts too little of it. In ${rule.file}, name more fields under drop, or take the # from them. It acts at level lean.`;
+    const explain = {
+      text: 'To see what it then cuts from a response that you have saved as sample.json:',
+      code: `prunewire rules explain ${method}${quote(urlOf(row))} sample.json`,
+    };
+    return row.host ? [{ text }, explain] : [{ text }];
   }
   if (row.host && row.method !== 'POST') {
     const where = row.path ? '' : ', with its own path in place of PATH';

@@ -1,6 +1,7 @@
 // The steps that remedies are made of. Each command works when it is pasted.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
+import { parseTarget, type Target } from '../../http/target.ts';
 import type { Dashboard } from '../dashboard.ts';
 import type { Row } from '../record/row.ts';
 
@@ -32,6 +33,8 @@ export const anyOf = (ways: Remedy[]): Remedy =>
 export const pathOf = ({ path = '/PATH' }: Row, id = '1'): string => path.replace(/[^/]*…[^/]*/g, id);
 
 export const urlOf = (row: Row): string => `${row.scheme ?? 'https'}://${row.host}${pathOf(row)}`;
+
+export const targetOf = (row: Row): Target => parseTarget(urlOf(row));
 
 export function baseUrlStep({ row, dashboard: { address, proxy, hasToken } }: Case, purpose = ''): Step {
   const needs = `${proxy ? '' : ' while prunewire serve runs'}${hasToken ? ', with the token in the header Prunewire-Token' : ''}`;

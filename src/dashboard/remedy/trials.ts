@@ -4,10 +4,9 @@ import type { Level } from '../../engine/engine.ts';
 import type { Choice } from '../../engine/policy/choose.ts';
 import { matchRequest } from '../../engine/policy/request.ts';
 import type { Reason } from '../../engine/reasons.ts';
-import { parseTarget } from '../../http/target.ts';
 import type { PackFile } from '../../rules/files.ts';
 import { RuleSet } from '../../rules/rule-set.ts';
-import { type Case, urlOf } from './steps.ts';
+import { type Case, targetOf } from './steps.ts';
 
 /** What a user can change about a request on the wire. */
 export interface Changes {
@@ -40,7 +39,7 @@ export class Trials {
     const tunnel = row.method === 'CONNECT';
     // No header is seen in a tunnel that stays shut.
     if (tunnel && !baseUrl && level === 'off') return 'level-off';
-    const target = parseTarget(urlOf(row));
+    const target = targetOf(row);
     if (tunnel && !baseUrl && !rules.opensTls(target)) return 'tls-not-opened';
     const asked = header ?? (row.levelAsked ? was : undefined);
     return matchRequest(rules, {

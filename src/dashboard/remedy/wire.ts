@@ -1,7 +1,6 @@
 // Remedies for a response that the proxy left whole for want of a level, a rule or a client that it trusts with a cut.
 import type { Choice } from '../../engine/policy/choose.ts';
 import type { Reason } from '../../engine/reasons.ts';
-import { parseTarget } from '../../http/target.ts';
 import { parsePackFile } from '../../rules/pack-file.ts';
 import { cutsHard } from '../../rules/packs.ts';
 import { fixedRemedy } from './fixed.ts';
@@ -15,7 +14,7 @@ import {
   type Remedy,
   type Step,
   saveStep,
-  urlOf,
+  targetOf,
   yamlText,
 } from './steps.ts';
 import { type Changes, Trials } from './trials.ts';
@@ -57,7 +56,7 @@ function clientStep({ row: { userAgent = '' }, dashboard }: Case): Step {
 
 function stepsFor(given: Case, { baseUrl, flag, header, openTls, general }: Changes): Remedy {
   const { row, dashboard } = given;
-  const pack = dashboard.rules().packsFor(parseTarget(urlOf(row)))[0]?.name;
+  const pack = dashboard.rules().packsFor(targetOf(row))[0]?.name;
   const flags = [openTls && `--open-tls ${pack}`, flag && `--level ${flag}`].filter(Boolean).join(' ');
   const served = baseUrl || row.way === 'base-url' || row.way === 'mount';
   const command = served ? 'prunewire serve' : 'prunewire run or serve';
@@ -78,6 +77,9 @@ function waysTo(given: Case, trials: Trials, works: (fate: Choice | Reason) => b
   const least = approaches(given).flatMap((all) => all.find((changes) => works(trials.fate(changes))) ?? []);
   return least.map((changes) => stepsFor(given, changes));
 }
+
+const anyWayOf = (ways: Remedy[]): Remedy =>
+  ways.length > 0 ? anyOf(ways) : [{ text: 'The rules have changed since. Send the request again.' }];
 
 /** Trials under the packs as they would be with a `lean` rule for the request. */
 function withRule(given: Case): Trials {
@@ -100,33 +102,26 @@ export function wireRemedy(given: Case): Remedy {
   if (client.tunnel) return nothingWould(`the client table says never to open the TLS of ${client.id}`);
   if (row.exemption) return fixedRemedy(given, row.exemption);
   if (row.method === 'HEAD') return nothingWould('the answer to HEAD has no body');
-  const hasPack = rules.packsFor(parseTarget(urlOf(row))).length > 0;
+  const hasPack = rules.packsFor(targetOf(row)).length > 0;
   if (row.hasPack && !hasPack) {
     return [{ text: "This page lacks the host's pack. Start it in the same folder, and with the same --rules." }];
   }
 
   const atLean = (fate: Choice | Reason): boolean =>
     typeof fate !== 'string' && cuttingRule(fate) !== undefined && cutsHard(fate.reader.level);
-  const again = [{ text: 'The rules have changed since. Send the request again.' }];
   // Any path may go through a tunnel, so it needs the level at which all of the pack's rules act.
-  if (row.method === 'CONNECT' && hasPack) {
-    const ways = waysTo(given, withRule(given), atLean);
-    return ways.length > 0 ? anyOf(ways) : again;
-  }
+  if (row.method === 'CONNECT' && hasPack) return anyWayOf(waysTo(given, withRule(given), atLean));
 
   const trials = new Trials(given, rules.files);
   const utmost = trials.fate(UTMOST);
   if (typeof utmost === 'string' && !FOR_WANT_OF_A_RULE.includes(utmost)) return fixedRemedy(given, utmost);
   const tried = TRIED.includes(row.reason ?? '') ? cuttingRule(trials.fate({})) : undefined;
   const cuts = (fate: Choice | Reason): boolean => ![undefined, tried].includes(cuttingRule(fate));
-  if (cuts(utmost)) {
-    const ways = waysTo(given, trials, cuts);
-    return ways.length > 0 ? anyOf(ways) : again;
-  }
+  if (cuts(utmost)) return anyWayOf(waysTo(given, trials, cuts));
 
   if (!['GET', 'POST', 'CONNECT'].includes(row.method)) return nothingWould('the answer to a write is never cut');
   const rule = ruleOf(given);
-  if (rule && leavesWhole(given, rule)) return nothingWould(`${rule.name} leaves it whole on purpose`);
+  if (rule && leavesWhole(rule)) return nothingWould(`${rule.name} leaves it whole on purpose`);
   const toRule = [...stepsToRule(given), ...(waysTo(given, withRule(given), atLean)[0] ?? [])];
   return anyOf([toRule, hasPack || row.method === 'POST' ? [] : foldSteps(given)]);
 }

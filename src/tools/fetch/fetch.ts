@@ -27,9 +27,7 @@ export interface FetchArgs extends RequestArgs, ReducingArgs, Signals {
 async function filtered(call: Call, filter: string, whole: string, reader: Reader): Promise<Answer> {
   const body = Buffer.from(withoutBom(whole));
   const text = await select(body, filter, call.pruner.limits(call.signal));
-  const answer = text
-    ? await reduceToAnswer(call, jsonDocument(text), { picked: true }, reader)
-    : { text };
+  const answer = text ? await reduceToAnswer(call, jsonDocument(text), { picked: true }, reader) : { text };
   const handle = await call.pruner.keep({ body: Buffer.from(whole), type: 'application/json' });
   const note = handle && `The whole response: ${describeRecovery(reader.recovery, handle)}`;
   return note && answer.text.length + note.length < body.length ? { ...answer, notes: [note] } : answer;

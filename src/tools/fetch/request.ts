@@ -108,7 +108,10 @@ function nextHop(rules: RuleSet, from: Hop, status: number, location: string): H
 }
 
 /** Sends a request and follows its redirects. Each hop is dialled anew, and so passes the address guard. */
-export async function follow({ fetch, pruner, signal }: Call<ToolServices>, first: Hop): Promise<Received & { hop: Hop }> {
+export async function follow(
+  { fetch, pruner, signal }: Call<ToolServices>,
+  first: Hop,
+): Promise<Received & { hop: Hop }> {
   const upstream = await fetch.upstream();
   const patience = { signal, since: performance.now() };
   let hop = first;
