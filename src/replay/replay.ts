@@ -7,7 +7,7 @@ import { Recall } from './recall.ts';
 import { rehearse, type Stage } from './rehearsal.ts';
 import { Ledger, type Report } from './report.ts';
 import type { Result } from './steps.ts';
-import { forEachLine, type Transcript, type Watcher } from './transcripts.ts';
+import { linesOf, type Transcript, type Watcher } from './transcripts.ts';
 
 /** Remembers the latest texts that it was given, by a hash: at least this many, and at most twice as many. */
 const REMEMBERED = 250_000;
@@ -80,21 +80,23 @@ class Conversation {
   }
 }
 
-function replayFile(file: string, run: Run, watcher: Watcher): Promise<void> {
+async function replayFile(file: string, run: Run, watcher: Watcher): Promise<void> {
   const { ledger } = run;
   const conversation = new Conversation(run);
   let agent: string | undefined;
-  return forEachLine(file, watcher, async (line, number) => {
-    if (line.kind === 'damaged') ledger.damagedLines++;
-    if (line.kind !== 'steps') return;
-    if (!agent) ledger.conversations[line.agent] = (ledger.conversations[line.agent] ?? 0) + 1;
-    agent = line.agent;
+  for await (const line of linesOf(file, watcher)) {
+    if (line === 'damaged') {
+      ledger.damagedLines++;
+      continue;
+    }
+    agent ??= line.agent;
     for (const step of line.steps) {
       if (step.kind === 'result') await conversation.got(step);
       else if (step.kind === 'told') conversation.told(step.text);
-      else await conversation.wrote(step.text, { file, line: number });
+      else await conversation.wrote(step.text, { file, line: line.number });
     }
-  });
+  }
+  if (agent) ledger.conversations[agent] = (ledger.conversations[agent] ?? 0) + 1;
 }
 
 export async function replay(transcripts: Transcript[], stage: Stage, watcher: Watcher): Promise<Report> {

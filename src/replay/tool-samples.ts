@@ -4,7 +4,7 @@ import type { ToolSample } from '../rules/learn/samples.ts';
 import { rehearse, type Stage } from './rehearsal.ts';
 import { ruledPartOf } from './ruled-part.ts';
 import type { Result } from './steps.ts';
-import { forEachLine, type Transcript, type Watcher } from './transcripts.ts';
+import { linesOf, type Transcript, type Watcher } from './transcripts.ts';
 
 /** Further samples of a tool are passed over. */
 const MAX_BYTES = 8 << 20;
@@ -14,15 +14,11 @@ export interface Sampled {
   samples: ToolSample[];
 }
 
-async function resultsIn(
-  transcripts: Transcript[],
-  watcher: Watcher,
-  take: (result: Result) => unknown,
-): Promise<void> {
+async function* mcpResultsIn(transcripts: Transcript[], watcher: Watcher): AsyncGenerator<Result> {
   for (const { file } of transcripts) {
-    await forEachLine(file, watcher, async (line) => {
-      for (const step of line.kind === 'steps' ? line.steps : []) if (step.kind === 'result') await take(step);
-    });
+    for await (const line of linesOf(file, watcher)) {
+      for (const step of line === 'damaged' ? [] : line.steps) if (step.kind === 'result' && step.call.mcp) yield step;
+    }
   }
 }
 
@@ -41,11 +37,10 @@ async function samplesOf(result: Result, stage: Stage): Promise<ToolSample[]> {
 /** The MCP tools that gave JSON, by the agent's names for them, the one that gave most first. */
 export async function toolsIn(transcripts: Transcript[], stage: Stage, watcher: Watcher): Promise<string[]> {
   const weights = new Map<string, number>();
-  await resultsIn(transcripts, watcher, async (result) => {
-    const { tool, mcp } = result.call;
-    for (const { body } of mcp ? await samplesOf(result, stage) : [])
-      weights.set(tool, (weights.get(tool) ?? 0) + body.length);
-  });
+  for await (const result of mcpResultsIn(transcripts, watcher)) {
+    const { tool } = result.call;
+    for (const { body } of await samplesOf(result, stage)) weights.set(tool, (weights.get(tool) ?? 0) + body.length);
+  }
   return [...weights].sort(([, one], [, other]) => other - one).map(([tool]) => tool);
 }
 
@@ -56,16 +51,15 @@ export async function sampleTool(
   stage: Stage,
   watcher: Watcher,
 ): Promise<Sampled> {
-  const sampled: Sampled = { server: '', samples: [] };
+  const samples: ToolSample[] = [];
   let bytes = 0;
-  await resultsIn(transcripts, watcher, async (result) => {
+  for await (const result of mcpResultsIn(transcripts, watcher)) {
     const { tool, mcp } = result.call;
-    if (!mcp || (tool !== name && mcp.name !== name) || bytes >= MAX_BYTES) return;
+    if ((tool !== name && mcp?.name !== name) || bytes >= MAX_BYTES) continue;
     for (const sample of await samplesOf(result, stage)) {
-      sampled.server ||= mcp.server;
-      sampled.samples.push(sample);
+      samples.push(sample);
       bytes += sample.body.length;
     }
-  });
-  return sampled;
+  }
+  return { server: samples[0]?.server ?? '', samples };
 }

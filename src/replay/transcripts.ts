@@ -46,34 +46,8 @@ export function findTranscripts(paths: string[], unreadable: (error: Error) => v
   return paths.flatMap((path) => find(path, true));
 }
 
-/** A line's steps and the agent that wrote it; a line that holds no step, such as a title; or one that cannot be read. */
-export type Line = { bytes: number } & (
-  | { kind: 'steps'; agent: string; steps: Step[] }
-  | { kind: 'other' }
-  | { kind: 'damaged' }
-);
-
-async function* linesOf(file: string): AsyncGenerator<Line> {
-  const readers = FORMATS.map(({ title, readerOf }) => ({ agent: title, read: readerOf(file) }));
-  const lineOf = (text: string, bytes: number): Line => {
-    if (text.trim() === '') return { kind: 'other', bytes };
-    try {
-      const entry: Entry = JSON.parse(withoutBom(text));
-      for (const { agent, read } of readers) {
-        const steps = read(entry);
-        if (steps) return { kind: 'steps', agent, steps, bytes };
-      }
-      return { kind: 'other', bytes };
-    } catch {
-      return { kind: 'damaged', bytes };
-    }
-  };
-  for await (const line of readLines(createReadStream(file), MAX_LINE_BYTES)) {
-    yield line.kind === 'line'
-      ? lineOf(line.bytes.toString(), line.bytes.length)
-      : { kind: 'damaged', bytes: MAX_LINE_BYTES };
-  }
-}
+/** A line's steps and the agent that wrote it, or a line that cannot be read. */
+type Line = { number: number; agent: string; steps: Step[] } | 'damaged';
 
 export interface Watcher {
   /** So many more bytes have been read. */
@@ -81,17 +55,29 @@ export interface Watcher {
   unreadable(error: Error): void;
 }
 
-/** A file that cannot be read is passed over: an agent deletes its old transcripts as it starts. */
-export async function forEachLine(
-  file: string,
-  watcher: Watcher,
-  take: (line: Line, number: number) => Promise<void>,
-): Promise<void> {
+/** Passes over lines that hold no step, such as a title, and a file that cannot be read: an agent deletes old ones as it starts. */
+export async function* linesOf(file: string, watcher: Watcher): AsyncGenerator<Line> {
+  const readers = FORMATS.map(({ title, readerOf }) => ({ agent: title, read: readerOf(file) }));
+  const lineOf = (text: string, number: number): Line | undefined => {
+    if (text.trim() === '') return undefined;
+    try {
+      const entry: Entry = JSON.parse(withoutBom(text));
+      for (const { agent, read } of readers) {
+        const steps = read(entry);
+        if (steps) return { number, agent, steps };
+      }
+      return undefined;
+    } catch {
+      return 'damaged';
+    }
+  };
   let number = 0;
   try {
-    for await (const line of linesOf(file)) {
-      watcher.advanced(line.bytes);
-      await take(line, ++number);
+    for await (const raw of readLines(createReadStream(file), MAX_LINE_BYTES)) {
+      number++;
+      watcher.advanced(raw.kind === 'line' ? raw.bytes.length : MAX_LINE_BYTES);
+      const line = raw.kind === 'line' ? lineOf(raw.bytes.toString(), number) : 'damaged';
+      if (line) yield line;
     }
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).syscall) throw error;
