@@ -9,6 +9,7 @@ import { parseTarget } from '../../src/http/target.ts';
 import { unfold } from '../../src/prune/fold/unfold.ts';
 import { GAP, SENTINEL } from '../../src/prune/marker.ts';
 import { loadRules } from '../../src/rules/load.ts';
+import { WorkerPool } from '../../src/workers/pool.ts';
 import { folderWith } from '../support/cli.js';
 import { withoutMarker } from '../support/documents.js';
 
@@ -186,5 +187,20 @@ describe('finding a field', () => {
     expect(log.page(0).map(({ fate }) => fate)).toEqual(['cut', 'cut', undefined]);
     const page = new TextComparison('<nav>Menu</nav><p>Facts</p>', 'Facts', true);
     expect(['menu', 'facts'].map((needle) => page.find(needle).findings[0].fate)).toEqual(['cut', 'kept']);
+  });
+
+  it('shows a line as kept, whichever escape sequences it lost', async () => {
+    const entry = new URL('../../dist/dashboard/compare/worker.js', import.meta.url);
+    const pool = new WorkerPool({ entry, kind: 'thread', heapMb: 256, size: 1 });
+    const original = Buffer.from('ok 1\n\x1b[38:2:255:0:0mfailed 2\x1b[0m\n\x1b]0;my build\x07failed 3');
+    const cut = { received: Buffer.from('failed 2\nfailed 3') };
+    const { lines } = await pool.run('page', [{ id: '1', original, type: 'text/plain', cut }, 0], {
+      timeoutMs: 20_000,
+    });
+    expect(lines.map(({ value, fate = 'kept' }) => `${value}: ${fate}`)).toEqual([
+      'ok 1: cut',
+      'failed 2: kept',
+      'failed 3: kept',
+    ]);
   });
 });
