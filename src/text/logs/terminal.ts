@@ -11,8 +11,6 @@ import { headFinder } from './records.ts';
 export interface Execution {
   command: string;
   output: string;
-  /** Accepted and never used: nothing is read from the folder. */
-  cwd?: string | undefined;
   exitCode?: number | undefined;
 }
 

@@ -33,17 +33,13 @@ function convert(html: string, url: string | undefined): string[] {
   const title = textOf(titles[0]);
   for (const element of titles) element.remove();
 
-  for (const step of [
-    revealHidden,
-    writeFormulas,
-    writeScripts,
-    flattenCode,
-    writeFields,
-    writeIcons,
-    removeFurniture,
-  ]) {
-    step(page);
-  }
+  revealHidden(page);
+  writeFormulas(page);
+  writeScripts(page);
+  flattenCode(page);
+  writeFields(page);
+  writeIcons(page);
+  removeFurniture(page);
   resolveLinks(page, url, html.length);
 
   const markdown = toMarkdown(page.root);
