@@ -4,10 +4,13 @@ import { pathnameOf, type Target } from '../http/target.ts';
 import { matchesRoute, parseRoute, type Route, segmentsOf } from './route.ts';
 import type { Pack } from './rule.ts';
 
+/** What is known of the call that gave a document. */
 export interface Call {
   target?: Target | undefined;
   tool?: string | undefined;
   server?: string | undefined;
+  /** The tool's arguments, which may hold a command or a URL. */
+  input?: unknown;
   /** The command line, or just its program and first operand. */
   command?: string | undefined;
 }

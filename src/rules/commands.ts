@@ -1,6 +1,5 @@
 // The table of commands: what kind of command some words are, and what their options give.
 import { parseArgs } from 'node:util';
-import { matchesGlob } from '../prune/paths.ts';
 import { matchesAny } from './matching.ts';
 import type { RuleSet } from './rule-set.ts';
 import type { CommandDefinition } from './schema.ts';
@@ -32,19 +31,13 @@ interface Argument {
 const MAX_WORDS = 2000;
 const MAX_WRAPPERS = 8;
 
-const matches = (pattern: string, text: string): boolean => matchesGlob(pattern.split('*'), text);
 /** A pattern that starts with `!` makes an exception to the others. */
 const matchesList = (patterns: string[], text: string): boolean =>
-  matchesAny(patterns, text) && !patterns.some((each) => each.startsWith('!') && matches(each.slice(1), text));
+  matchesAny(patterns, text) && !patterns.some((each) => each.startsWith('!') && matchesAny([each.slice(1)], text));
 const programOf = (word = ''): string => word.slice(word.lastIndexOf('/') + 1).replace(/\.exe$/i, '');
 const runsProgram = (run: string, word: string | undefined): boolean => run.split(' ')[0] === programOf(word);
 
 const isHidden = ({ value = '' }: Argument): boolean => value.includes(UNKNOWN);
-
-function tableOf({ files }: RuleSet): CommandDefinition[] {
-  const all = files.toReversed().flatMap(({ definition }) => definition.commands);
-  return all.filter(({ id }, index) => all.findIndex((other) => other.id === id) === index);
-}
 
 function argumentsOf(args: string[], { options: { get: _, ...valued } }: CommandDefinition): Argument[] {
   const names = Object.values(valued).flat();
@@ -67,7 +60,7 @@ function match(
   if (runs.length === 0) return undefined;
   const all = argumentsOf(words.slice(1), definition);
   const operands = all.filter(({ option }) => !option);
-  const subcommands = runs.find((run) => run.every((each, at) => matches(each, operands[at]?.value ?? '')));
+  const subcommands = runs.find((run) => run.every((each, at) => matchesAny([each], operands[at]?.value ?? '')));
   const written = all.map(({ option, value }) => [option, value].filter((part) => part !== undefined).join('='));
   const has = (patterns: string[]): boolean => written.some((text) => matchesList(patterns, text));
   const { when, unless } = definition;
@@ -86,7 +79,7 @@ export function identifyCommand(
   { whateverItPrints = false, afterPipe = false, wrappers = 0 } = {},
 ): KnownCommand | undefined {
   if (words.length > MAX_WORDS || wrappers > MAX_WRAPPERS) return undefined;
-  for (const definition of tableOf(rules)) {
+  for (const definition of rules.commands) {
     if (afterPipe !== (definition.kind === 'layout' || definition.kind === 'filter')) continue;
     const found = match(definition, words, whateverItPrints);
     if (!found) continue;

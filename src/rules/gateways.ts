@@ -1,13 +1,11 @@
 // Reads the packs' `gateways` table: which tools only pass a call on, and where their arguments name the real tool.
+import type { Call } from './api-names.ts';
 import type { GatewayDefinition } from './gateway-schema.ts';
 import { matchesAny } from './matching.ts';
 import { parseIfJson } from './parameters.ts';
 import type { RuleSet } from './rule-set.ts';
 
-export interface ToolCall {
-  tool?: string | undefined;
-  server?: string | undefined;
-  input?: unknown;
+export interface ToolCall extends Pick<Call, 'tool' | 'server' | 'input'> {
   envelope?: string[] | undefined;
 }
 
@@ -21,12 +19,6 @@ const membersOf = (value: unknown): Record<string, unknown> => {
 
 const firstText = (members: Record<string, unknown>, keys: string[]): string | undefined =>
   keys.map((key) => members[key]).find((value): value is string => typeof value === 'string' && value !== '');
-
-/** A later file's entry replaces an earlier one of the same id, and is tried first. */
-function gatewaysFor(rules: RuleSet, tool: string): GatewayDefinition[] {
-  const all = rules.files.toReversed().flatMap(({ definition }) => definition.gateways ?? []);
-  return all.filter((each) => matchesAny(each.tool, tool) && all.find(({ id }) => id === each.id) === each);
-}
 
 /** Where the answer lies, if one envelope stands inside another. */
 const within = (outer: string[] | undefined, inner: string[] | undefined): string[] | undefined =>
@@ -50,7 +42,9 @@ function callsThrough(gateway: GatewayDefinition, outer: ToolCall): ToolCall[] {
 
 /** The calls that a gateway's tool passed on. For any other tool there are none. */
 export function callsBehind(rules: RuleSet, call: ToolCall, depth = MAX_GATEWAYS): ToolCall[] {
-  const gateways = call.tool === undefined || depth === 0 ? [] : gatewaysFor(rules, call.tool);
+  const { tool } = call;
+  const gateways =
+    tool === undefined || depth === 0 ? [] : rules.gateways.filter((each) => matchesAny(each.tool, tool));
   const calls = gateways.map((gateway) => callsThrough(gateway, call)).find((found) => found.length > 0) ?? [];
   return calls.flatMap((each) => {
     const further = callsBehind(rules, { ...each, input: Object.assign({}, ...(each.input as object[])) }, depth - 1);

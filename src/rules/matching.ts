@@ -1,7 +1,7 @@
 import { pathnameOf, queryOf } from '../http/target.ts';
 import { matchesGlob } from '../prune/paths.ts';
 import { cutsHard, type Level, type Pack } from './packs.ts';
-import { matchesRoute, parseRoute, type Route, segmentsOf, withAliases } from './route.ts';
+import { matchesRoute, type Route, routesOf, segmentsOf } from './route.ts';
 import type { Rule } from './rule.ts';
 
 export interface Match {
@@ -51,12 +51,11 @@ class RouteIndex {
   readonly #general: Match[] = [];
 
   constructor({ rules, pathAliases }: Pack) {
-    const aliases = pathAliases.map(([alias, usual]): [Route, Route] => [parseRoute(alias), parseRoute(usual)]);
     for (const rule of rules) {
       const { path, tool, shape } = rule.definition.match;
       if (!path && (shape || !tool) && !rule.needsToolAndShape)
         this.#general.push({ rule, by: shape ? 'shape' : 'host' });
-      for (const route of path?.flatMap((text) => withAliases(parseRoute(text), aliases)) ?? []) {
+      for (const route of path?.flatMap((text) => routesOf(text, pathAliases)) ?? []) {
         const match: Match = { rule, by: 'path', route };
         const literal = route.steps.findLast((step) => step !== '**' && step.length === 1)?.[0];
         if (literal === undefined) this.#general.push(match);

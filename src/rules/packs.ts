@@ -1,5 +1,5 @@
 import type { PackFile } from './files.ts';
-import { segmentsOf } from './route.ts';
+import { parseRoute, segmentsOf } from './route.ts';
 import { type OtherRules, type Pack, Rule, type RuleContext } from './rule.ts';
 import type { PackDefinition, RuleDefinition } from './schema.ts';
 
@@ -33,13 +33,14 @@ function mergePack(parts: Part[], notices: string[], make: RuleMaker): Pack {
   const all = (key: 'hosts' | 'basePaths' | 'links' | 'alwaysKeep' | 'fieldParams' | 'sortParams'): string[] => [
     ...new Set(definitions.flatMap((definition) => definition[key])),
   ];
+  const aliases = definitions.flatMap(({ pathAliases }) => Object.entries(pathAliases));
   const keyed = definitions.findLast(({ credential }) => credential);
   const pack: Pack = {
     name: definitions[0]?.name as string,
     hosts: all('hosts'),
     openHosts: openHostsOf(definitions),
     basePaths: all('basePaths').map(segmentsOf),
-    pathAliases: definitions.flatMap(({ pathAliases }) => Object.entries(pathAliases)),
+    pathAliases: aliases.map(([alias, usual]) => [parseRoute(alias), parseRoute(usual)]),
     namedBy: {
       words: definitions.flatMap(({ namedBy }) => namedBy?.words ?? []),
       paths: definitions.flatMap(({ namedBy }) => namedBy?.paths ?? []),

@@ -9,13 +9,14 @@ export const MAX_REQUEST_BODY = 1 << 20;
 /** Options stand near the root of a body, as in `{options: {sort}}` or `{objects: [{fields}]}`. */
 const DEPTH = 5;
 
-/** Calls `visit` for the members of a parsed value, at each depth that may hold options. */
-export function visitMembers(value: unknown, visit: (member: Parameter) => void, depth = DEPTH): void {
-  if (depth === 0 || typeof value !== 'object' || value === null) return;
+/** The members of a parsed value, at each depth that may hold options, after those that were `found` before. */
+export function membersIn(value: unknown, found: Parameter[] = [], depth = DEPTH): Parameter[] {
+  if (depth === 0 || typeof value !== 'object' || value === null) return found;
   for (const member of Object.entries(value)) {
-    visit(member);
-    visitMembers(member[1], visit, depth - 1);
+    found.push(member);
+    membersIn(member[1], found, depth - 1);
   }
+  return found;
 }
 
 /** The value of a JSON object or list, or undefined for any other text. */
@@ -33,15 +34,9 @@ export function parametersOf(path: string, body: Uint8Array | undefined): Parame
   if (!body) return parameters;
   const text = new TextDecoder().decode(body);
   const json = parseIfJson(text);
-  if (json === undefined) return [...parameters, ...new URLSearchParams(text)];
-  visitMembers(json, (member) => parameters.push(member));
-  return parameters;
+  return json === undefined ? [...parameters, ...new URLSearchParams(text)] : membersIn(json, parameters);
 }
 
 /** The arguments of a call to a tool. Some frameworks give them as JSON text, and some tools take one bare text. */
-export function argumentsIn(input: unknown): Parameter[] {
-  const parameters: Parameter[] = [];
-  const named = typeof input === 'string' ? (parseIfJson(input) ?? { query: input }) : input;
-  visitMembers(named, (member) => parameters.push(member));
-  return parameters;
-}
+export const argumentsIn = (input: unknown): Parameter[] =>
+  membersIn(typeof input === 'string' ? (parseIfJson(input) ?? { query: input }) : input);

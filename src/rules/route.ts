@@ -22,11 +22,12 @@ export function parseRoute(text: string): Route {
   return { text, steps, length, specificity: literal * 1000 + fixed.length * 2 + Number(length !== undefined) };
 }
 
-/** The route, and a copy for each alias of its beginning. `aliases` maps an alias to the beginning that it stands for. */
-export function withAliases(route: Route, aliases: [Route, Route][]): Route[] {
+/** A pattern's route, and a copy for each alias of its beginning. */
+export function routesOf(text: string, aliases: [alias: Route, usual: Route][]): Route[] {
+  const route = parseRoute(text);
   const copies = aliases
     .filter(([, { steps }]) => steps.every((step, at) => String(step) === String(route.steps[at])))
-    .map(([alias, { steps }]) => parseRoute([alias.text, ...segmentsOf(route.text).slice(steps.length)].join('/')));
+    .map(([alias, { steps }]) => parseRoute([alias.text, ...segmentsOf(text).slice(steps.length)].join('/')));
   return [route, ...copies];
 }
 

@@ -3,18 +3,31 @@ import { type Origin, parseTarget, type Target } from '../http/target.ts';
 import { ApiNames, type Call } from './api-names.ts';
 import { ClientTable } from './clients.ts';
 import type { PackFile } from './files.ts';
+import type { GatewayDefinition } from './gateway-schema.ts';
 import { entriesFor } from './hosts.ts';
 import { allowedAt, type Match, matchesAny, matchPath, ranked } from './matching.ts';
 import { LEVELS, type Level, mergePacks, type Pack } from './packs.ts';
 import type { Rule } from './rule.ts';
+import type { CommandDefinition, PackDefinition } from './schema.ts';
 
 export type { Match };
+
+/** One table of all the files. A later file's entry replaces an earlier one of the same id, and comes first. */
+function tableOf<Entry extends { id: string }>(
+  files: PackFile[],
+  entriesOf: (pack: PackDefinition) => Entry[],
+): Entry[] {
+  const all = files.toReversed().flatMap(({ definition }) => entriesOf(definition));
+  return all.filter(({ id }, index) => all.findIndex((other) => other.id === id) === index);
+}
 
 /** Every pack in force, indexed so that a request's cost does not grow with their number. */
 export class RuleSet {
   readonly files: PackFile[];
   readonly packs: Pack[];
   readonly clients: ClientTable;
+  readonly commands: CommandDefinition[];
+  readonly gateways: GatewayDefinition[];
   /** It matches nothing, and acts only through the rules that say `fallback: true`. */
   readonly fallback: Rule | undefined;
   /** Things that the user should hear of, but that do not stop us. */
@@ -30,7 +43,6 @@ export class RuleSet {
   readonly #toolAt = Object.fromEntries(
     LEVELS.map((level) => [level, memoised((tool) => this.#findTool(tool, level))]),
   ) as Record<Level, (tool: string) => Match[]>;
-  #byTool: Match[] | undefined;
 
   /** `openTls` names the packs whose TLS is opened whatever their files say, or is `all`. */
   constructor(files: PackFile[], notices: string[] = [], openTls: string[] = []) {
@@ -39,10 +51,9 @@ export class RuleSet {
     const { packs, fallback } = mergePacks(files, notices);
     this.packs = packs;
     this.fallback = fallback;
-    const clients = files.toReversed().flatMap(({ definition }) => definition.clients);
-    this.clients = new ClientTable(
-      clients.filter(({ id }, index) => clients.findIndex((other) => other.id === id) === index),
-    );
+    this.clients = new ClientTable(tableOf(files, ({ clients }) => clients));
+    this.commands = tableOf(files, ({ commands }) => commands);
+    this.gateways = tableOf(files, ({ gateways = [] }) => gateways);
     for (const pack of this.packs) {
       if (openTls.includes('all') || openTls.includes(pack.name)) pack.openHosts = pack.hosts;
       for (const host of pack.hosts) this.#byHost.set(host, [...(this.#byHost.get(host) ?? []), pack]);
@@ -78,13 +89,10 @@ export class RuleSet {
   }
 
   #findTool(tool: string, level: Level): Match[] {
-    this.#byTool ??= this.#matching('tool').map(({ rule, by }) => ({
-      rule,
-      by: rule.needsToolAndShape ? 'shape' : by,
-    }));
-    return ranked(
-      this.#byTool.filter(({ rule }) => allowedAt(level, rule) && matchesAny(rule.definition.match.tool ?? [], tool)),
+    const named = this.#matching('tool').filter(
+      ({ rule }) => allowedAt(level, rule) && matchesAny(rule.definition.match.tool ?? [], tool),
     );
+    return ranked(named.map(({ rule, by }) => ({ rule, by: rule.needsToolAndShape ? 'shape' : by })));
   }
 
   /** The rules that may know a call's result by its shape. Calls that name the same APIs get the same list. */

@@ -1,6 +1,7 @@
 import { ROOT_PATH } from '../prune/paths.ts';
 import type { PlanSpec } from '../prune/plan.ts';
 import type { Shape } from '../prune/shape.ts';
+import type { Route } from './route.ts';
 import type { CredentialDefinition, RuleDefinition } from './schema.ts';
 
 /** The lists of paths whose fields go, always or for some values. */
@@ -37,7 +38,7 @@ export interface Pack {
   openHosts: string[];
   basePaths: string[][];
   /** Other ways to begin a path, each with the beginning that the rules use for it. */
-  pathAliases: [alias: string, usual: string][];
+  pathAliases: [alias: Route, usual: Route][];
   /** What names this API besides its hosts and its name. */
   namedBy: { words: string[]; paths: string[] };
   links: string[];

@@ -153,6 +153,9 @@ const credential = strict({
   prefix: z.string().default(''),
 }).refine(({ header, query }) => !header !== !query, 'give either `header` or `query`');
 
+/** As it stands between < and >. */
+const listName = z.string().regex(/^[\w-]+$/, 'use only letters, digits, dashes and underscores');
+
 export const packSchema = strict({
   version: z.literal([1, '1'], 'this release reads version 1; write `version: 1`').transform(() => 1),
   name: name.describe('Files with the same name form one pack'),
@@ -190,12 +193,9 @@ export const packSchema = strict({
     .describe("Sort keys, which may hold `*`, each with the item's fields that it stands for"),
   ignoreNoTransform: z.boolean().optional().describe('Prune even a response that has Cache-Control: no-transform'),
   credential: credential.optional().describe("A key that the fetch tool attaches, over https, to this file's hosts"),
-  shapes: z
-    .record(z.string().regex(/^[\w-]+$/, 'use only letters, digits, dashes and underscores'), paths)
-    .default({})
-    .describe('Named lists of paths, used as <name>'),
+  shapes: z.record(listName, paths).default({}).describe('Named lists of paths, used as <name>'),
   defaults: z
-    .record(z.string().regex(/^[\w-]+$/, 'use only letters, digits, dashes and underscores'), defaults)
+    .record(listName, defaults)
     .optional()
     .describe("Named defaults, used in this file's dropDefault as <name> or PATH.<name>"),
   examples: many(exampleSchema)

@@ -1,21 +1,17 @@
 // What the packs know of which answers hold credentials: their `secrets` tables, and their rules that say `secret: true`.
 // A match only keeps an original off the disk, so each test is a generous one, and holds at every level and for every method.
-import { pathnameOf, type Target } from '../http/target.ts';
+import { pathnameOf } from '../http/target.ts';
 import type { Secrecy } from '../originals/store.ts';
+import type { Call } from './api-names.ts';
 import { callsBehind } from './gateways.ts';
 import { belowBase, matchesAny } from './matching.ts';
-import { matchesRoute, parseRoute, segmentsOf, withAliases } from './route.ts';
+import { matchesRoute, parseRoute, routesOf, segmentsOf } from './route.ts';
 import type { Pack, Rule } from './rule.ts';
 import type { RuleSet } from './rule-set.ts';
 import type { SecretsDefinition } from './schema.ts';
 
 /** What is known of how an answer was asked for. */
-export interface Provenance {
-  target?: Target | undefined;
-  tool?: string | undefined;
-  /** The tool's arguments, which may hold a command or a URL. */
-  input?: unknown;
-  command?: string | undefined;
+export interface Provenance extends Call {
   /** The rule that cut it. */
   rule?: string | undefined;
 }
@@ -34,12 +30,7 @@ function hasInOrder(words: string[], pattern: string): boolean {
 
 function isOnRoute(pack: Pack, patterns: string[], path: string): boolean {
   const whole = segmentsOf(pathnameOf(path));
-  const routes = patterns.flatMap((pattern) =>
-    withAliases(
-      parseRoute(pattern),
-      pack.pathAliases.map(([alias, usual]) => [parseRoute(alias), parseRoute(usual)]),
-    ),
-  );
+  const routes = patterns.flatMap((pattern) => routesOf(pattern, pack.pathAliases));
   return routes.some((route) => matchesRoute(route, whole) || matchesRoute(route, belowBase(pack, whole)));
 }
 

@@ -1,5 +1,5 @@
 import { escapeKey, matchesGlob } from '../prune/paths.ts';
-import { parseIfJson, visitMembers } from './parameters.ts';
+import { membersIn, parseIfJson } from './parameters.ts';
 
 /** Words that say how to sort, and not by what. */
 const DIRECTION =
@@ -24,14 +24,12 @@ export const keysInClauses = (text: string): string[] =>
 export function keysInValue(value: unknown): string[] {
   const parsed = typeof value === 'string' ? parseIfJson(value) : value;
   if (parsed === undefined) return keysInText(String(value));
-  const keys: string[][] = [];
-  visitMembers(parsed, ([key, inner]) => {
+  return membersIn(parsed).flatMap(([key, inner]) => {
     const named = typeof inner === 'string' ? keysInText(inner) : [];
     // A name that users chose may have spaces in it, so the whole text is a key too.
-    if (named.length > 0) keys.push(named, [inner as string]);
-    else if (!/^(?:direction|dir|order|sort_?order)$/i.test(key) && !DIRECTION.test(key)) keys.push([key]);
+    if (named.length > 0) return [...named, inner as string];
+    return /^(?:direction|dir|order|sort_?order)$/i.test(key) || DIRECTION.test(key) ? [] : key;
   });
-  return keys.flat();
 }
 
 const camelCase = (words: string[]): string =>

@@ -1,8 +1,9 @@
 // What to do where no rule cuts a document at any level.
 import type { PlanSpec } from '../../prune/plan.ts';
 import { packNameFor } from '../../rules/learn/draft.ts';
+import { packOf, yamlText } from '../../rules/pack-text.ts';
 import { cutsAnything, type Rule } from '../../rules/rule.ts';
-import { type Case, packOf, pathOf, type Remedy, saveStep, targetOf, urlOf, yamlText } from './steps.ts';
+import { type Case, pathOf, type Remedy, saveStep, targetOf, urlOf } from './steps.ts';
 
 const DRAFT_ACTS =
   'The draft acts at level lean. It cuts known noise, and any other field from which you take the # in its file.';

@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { parseTarget, type Target } from '../../http/target.ts';
+import { packThatKeeps } from '../../rules/pack-text.ts';
 import type { Dashboard } from '../dashboard.ts';
 import type { Row } from '../record/row.ts';
 
@@ -44,13 +45,6 @@ export function baseUrlStep({ row, dashboard: { address, proxy, hasToken } }: Ca
   };
 }
 
-/** JSON's strings are YAML's too. Only ASCII is left unescaped, so that no key can look like another. */
-export const yamlText = (text: string): string =>
-  JSON.stringify(text).replace(/[^ -~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
-export const packOf = (name: string, ...lines: string[]): string =>
-  ['version: 1', `name: ${yamlText(name)}`, ...lines, ''].join('\n');
-
 /** Saves a pack among the user's. The file is named after what it holds, so that it overwrites no other. */
 export function saveStep({ rulesFolder, shell }: Dashboard, purpose: string, stem: string, pack: string): Step {
   if (!rulesFolder)
@@ -62,6 +56,5 @@ export function saveStep({ rulesFolder, shell }: Dashboard, purpose: string, ste
 /** Undefined for a rule that is no pack's. */
 export function keepStep(dashboard: Dashboard, rule: string, path: string): Step | undefined {
   const [pack = '', id] = rule.split('/');
-  const text = packOf(pack, 'alwaysKeep:', `  - ${yamlText(path)}`);
-  return id ? saveStep(dashboard, 'To keep it whole', `keep-${path}`, text) : undefined;
+  return id ? saveStep(dashboard, 'To keep it whole', `keep-${path}`, packThatKeeps(pack, [path])) : undefined;
 }

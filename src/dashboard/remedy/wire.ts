@@ -2,21 +2,11 @@
 import type { Choice } from '../../engine/policy/choose.ts';
 import type { Reason } from '../../engine/reasons.ts';
 import { parsePackFile } from '../../rules/pack-file.ts';
+import { packOf, yamlText } from '../../rules/pack-text.ts';
 import { cutsHard } from '../../rules/packs.ts';
 import { fixedRemedy } from './fixed.ts';
 import { leavesWhole, namesPaths, packFor, ruleOf, stepsToRule } from './rule-needed.ts';
-import {
-  anyOf,
-  baseUrlStep,
-  type Case,
-  nothingWould,
-  packOf,
-  type Remedy,
-  type Step,
-  saveStep,
-  targetOf,
-  yamlText,
-} from './steps.ts';
+import { anyOf, baseUrlStep, type Case, nothingWould, type Remedy, type Step, saveStep, targetOf } from './steps.ts';
 import { type Changes, Trials } from './trials.ts';
 
 const LEVELS = [undefined, 'safe', 'lean'] as const;

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { yamlText } from '../pack-text.ts';
 import type { Rule } from '../packs.ts';
 import { segmentsOf } from '../route.ts';
 import type { Additions } from './add-rules.ts';
@@ -23,17 +24,9 @@ export interface DraftOptions {
   taken: string[];
 }
 
-/** JSON that YAML reads as it is. */
-function json(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\x7f-\x9f\u2028\u2029\ufeff\ufffd]/g,
-    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
 /** Keys come from the upstream, so anything but a plain word is quoted and escaped. */
 const scalar = (text: string): string =>
-  /^[a-z_/][\w./:-]*$/i.test(text) && !/:$|^(true|false|null)$/i.test(text) ? text : json(text);
+  /^[a-z_/][\w./:-]*$/i.test(text) && !/:$|^(true|false|null)$/i.test(text) ? text : yamlText(text);
 
 const tokensOf = (costs: Cost[]): number => costs.reduce((sum, { tokens }) => sum + tokens, 0);
 
@@ -81,7 +74,7 @@ function safeRule(endpoints: Surveyed[], newId: (wanted: string) => string): str
     '',
     '# Level safe. Drop only what no script filters, counts or sorts by, such as links and pictures.',
     `- id: ${newId('noise')}`,
-    `  match: { path: [${endpoints.map(({ route }) => JSON.stringify(route)).join(', ')}] }`,
+    `  match: { path: [${endpoints.map(({ route }) => yamlText(route)).join(', ')}] }`,
     ...dropLines(drops, tokensOf(costs)),
   ];
 }
@@ -96,7 +89,7 @@ function leanRule(endpoint: Surveyed, newId: (wanted: string) => string): string
     '# Level lean. Take the # from each field that your agent does not need. Any field that is not listed stays.',
     `- id: ${scalar(newId(route.endsWith('/:id') ? `${noun}-item` : noun))}`,
     '  level: lean',
-    `  match: { ${isTool(endpoint) ? 'tool' : 'path'}: ${json(route)} }`,
+    `  match: { ${isTool(endpoint) ? 'tool' : 'path'}: ${yamlText(route)} }`,
     ...(lean ? [`  extends: ${scalar(lean.name)} # it knows these responses, and what it cuts is not listed`] : []),
     ...dropLines(costs, tokensOf(costs)),
   ];
@@ -114,7 +107,7 @@ function example({ route, samples: [sample], outline, costs }: Surveyed): string
     sample && 'target' in sample
       ? `- url: ${scalar(sample.target.origin + route.replaceAll(':id', '1'))}`
       : `- tool: ${scalar(route)}`,
-    `  body: ${json(skeletonOf(outline))}`,
+    `  body: ${yamlText(skeletonOf(outline))}`,
     '  lean:',
     `    keeps: [${paths(identifying.length > 0 ? identifying : needed.slice(-1))}]`,
     `    cuts: [${paths(costs.filter(({ noise }) => noise))}]`,
@@ -150,5 +143,5 @@ export function emptyPack(name: string, host: string | undefined): string {
   return `# A draft. Fields are listed costliest first. Try it with: prunewire ${host ? 'rules explain URL FILE' : 'replay'}
 version: 1
 name: ${scalar(name)}
-${host ? `hosts: [${JSON.stringify(host)}]\n` : ''}`;
+${host ? `hosts: [${yamlText(host)}]\n` : ''}`;
 }
