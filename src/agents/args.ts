@@ -1,18 +1,15 @@
-// Reads and adds to the arguments of an agent that takes our hook by a flag.
+// Reads and adds to the arguments of an agent or a server.
 
 /** The values of an option, by any of its spellings. A `variadic` one takes every word up to the next option. */
 export function valuesAfter(args: string[], flags: string[], variadic = false): string[] {
-  let open = false;
-  return args.flatMap((arg) => {
-    if (!arg.startsWith('-')) {
-      const taken = open ? [arg] : [];
-      open &&= variadic;
-      return taken;
-    }
-    const [flag = '', ...value] = arg.split('=');
-    open = flags.includes(flag) && value.length === 0;
-    return flags.includes(flag) && !open ? value.join('=') : [];
+  const values = args.flatMap((arg, at) => {
+    const [flag = '', ...joined] = arg.split('=');
+    if (!flags.includes(flag)) return [];
+    if (joined.length > 0) return joined.join('=');
+    const end = args.findIndex((word, index) => index > at + 1 && (!variadic || word.startsWith('-')));
+    return args.slice(at + 1, end < 0 ? undefined : end);
   });
+  return values.filter(Boolean);
 }
 
 /**

@@ -32,6 +32,7 @@ describe("the hook stays off in Claude Code beside a user's hook", () => {
     ['in a command of a sub-folder', { 'tree/.claude/commands/ops/redact.md': SKILL }, {}],
     ['in front matter that is not valid', { [REDACT]: SKILL.replace('hooks', 'about: a: "b\nhooks') }, {}],
     ['in an added folder', { 'a/x': '', [`b/${REDACT}`]: SKILL }, { cwd: 'a', args: ['--add-dir', '.', '../b', '-p'] }],
+    ["after a wrapper's own --", {}, { args: ['exec', '--', 'claude', '--settings', SETTINGS] }],
     ['in --agents', {}, { args: ['--agents', AGENTS] }],
     ['in --agents, as ps prints it', {}, { args: argsInLine(`claude --agents ${AGENTS} -p go on\n`) }],
     ['in the folder of the event', { 'other/.claude/settings.json': SETTINGS }, { now: 'other' }],
@@ -49,6 +50,11 @@ describe("the hook stays off in Claude Code beside a user's hook", () => {
     const attachment = { skillDir: join(home, 'tree/api/src/deep/.claude/skills') };
     appendFileSync(join(home, 'talk.jsonl'), `${JSON.stringify({ attachment })}\n`);
     expect(isOff(home, { now: 'tree' })).toBe(true);
+  });
+
+  it('but not for a word that follows --add-dir=FOLDER, as the name of the program does under run', () => {
+    const args = ['--add-dir=.', 'claude', '--add-dir', '.', ''];
+    expect(isOff(folderWith({ 'a/x': '' }), { cwd: 'a', args })).toBe(false);
   });
 
   it("but not beside one above the repository's root, or one that is named as harmless", () => {

@@ -5,7 +5,7 @@ import type { Place } from '../agent.ts';
 import type { Obstacle } from '../hook.ts';
 import { rivalsIn, unseenRivals } from '../rivals.ts';
 import { recordOf } from '../user-files.ts';
-import { switchesIn, valuesOf } from './flags.ts';
+import { valuesOf } from './flags.ts';
 import { extensionsOf, settingsOf, unreadableFlagsOf } from './sources.ts';
 
 /** What may bring a hook that cannot be seen. A program that uses the Agent SDK registers its hooks over stdin. */
@@ -22,7 +22,7 @@ export function obstacles(place: Place): Obstacle[] {
     const last = settings.findLast(({ value }) => key in value);
     return last?.value[key] ? `${key} in ${last.where}` : [];
   });
-  const causes = [...switchesIn(args).map((name) => `--${name}`), ...switchedOff];
+  const causes = [...['--bare', '--safe-mode'].filter((flag) => args.includes(flag)), ...switchedOff];
   return [
     ...causes.map((cause) => ({ why: `the hook is off, because of ${cause}.`, affects: () => true })),
     ...unseenRivals(unseenIn(place), harmlessHooks),

@@ -1,6 +1,7 @@
 // Carries a remote server's URL and headers over to `mcp wrap`, and back. What may be secret goes in the environment,
 // where a client fills in variables and prompts just as it does in a header. Other users can read a command line.
 
+import { valuesAfter } from '../args.ts';
 import type { Rewrite } from '../settings-files/rewrite.ts';
 import { listOf, recordOf } from '../user-files.ts';
 import type { Client, Server } from './clients.ts';
@@ -51,13 +52,6 @@ export function carriedOver(
   };
 }
 
-/** The values of a flag, whether they are joined to it or follow it. */
-const valuesOf = (args: string[], ...flags: string[]): string[] =>
-  args.flatMap((arg, at) => {
-    const flag = flags.find((each) => arg === each || arg.startsWith(`${each}=`));
-    return flag === undefined ? [] : arg === flag ? args.slice(at + 1, at + 2) : arg.slice(flag.length + 1);
-  });
-
 /** The reverse, from the arguments after `mcp wrap`. It also takes back the headers that the user has added since. */
 export function carriedBack(
   { keys, variable }: Client,
@@ -74,8 +68,8 @@ export function carriedBack(
   const used = new Set([URL_VARIABLE, 'PRUNEWIRE_HEADERS']);
   const lines = [
     ...String(own.PRUNEWIRE_HEADERS ?? '').split('\n'),
-    ...valuesOf(args, '--env-header').map((pair) => pair.replace(/=(.*)/, (_, source) => `: \${${source}}`)),
-    ...valuesOf(args, '--header', '-H'),
+    ...valuesAfter(args, ['--env-header']).map((pair) => pair.replace(/=(.*)/, (_, source) => `: \${${source}}`)),
+    ...valuesAfter(args, ['--header', '-H']),
   ];
   for (const line of lines.filter((each) => each.trim() !== '')) {
     const [, name = '', typed = ''] = /^\s*(.*?)\s*:\s*(.*?)\s*$/s.exec(line) ?? [];
