@@ -34,19 +34,29 @@ export interface Entry {
 /** Answers one of an agent's events. It never rejects. */
 export type Answer = (event: Record<string, unknown>) => Promise<object | undefined>;
 
+export interface Attachment {
+  /** Texts, by their paths. */
+  files: Record<string, string>;
+  /** The agent's further variables, and all its arguments. */
+  env?: Record<string, string>;
+  args: string[];
+}
+
 /** An agent whose hooks can replace a tool's output. */
 export interface Hooking {
   /** What the agent lets through of an MCP result, unless its settings say otherwise. */
   resultCap: Budget;
-  /** Writes the hook for one run into `folder`, and gives the agent's further variables, and all its arguments. */
-  attach(launch: Launch, folder: string, place: Place): { env: Record<string, string>; args: string[] };
+  /** What gives the agent the hook for one run, whose files go in `folder`. */
+  attach(launch: Launch, folder: string, place: Place): Attachment;
   /** Those of the agent's arguments that `obstacles` reads. */
-  argsThatMatter(args: string[]): string[];
+  argsThatMatter?(args: string[]): string[];
   obstacles(place: Place): Obstacle[];
   /** Whether its settings turn on a sandbox that is weaker when the agent has a proxy. */
   sandboxed?(place: Place): boolean;
   /** Answers one of the agent's events, in the agent's own terms. */
-  answer(hook: Hook, event: Record<string, unknown>): Promise<object | undefined>;
+  answer(hook: Hook, event: object): Promise<object | undefined>;
+  /** The key of an answer under which the user is shown our warnings. By default `notice`. */
+  noticeKey?: string;
   /** For an agent whose events do not come over MCP: starts taking them, and gives the function that stops. */
   listen?(answer: Answer, underRun: boolean): Promise<() => void>;
 }

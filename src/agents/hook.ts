@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import type { Budget, Level } from '../engine/engine.ts';
-import { refusalOf } from '../engine/guard/guard.ts';
+import { refusalOf, type WriteBack } from '../engine/guard/guard.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { writeBackIn } from '../results/command-guard.ts';
 import { passOfDrafts } from '../results/pass.ts';
@@ -63,6 +63,9 @@ export interface Call {
   args: unknown;
 }
 
+/** What a model is about to do. */
+export type Action = Call | { command: string; cwd: string };
+
 /** A block of an MCP result. */
 export interface Block {
   type: string;
@@ -94,19 +97,9 @@ export class Hook {
     return isUtf8(bytes) ? bytes.toString() : undefined;
   }
 
-  /** Why a shell command must not run, if there is a reason. */
-  async refuseCommand(line: string, cwd: string): Promise<string | undefined> {
-    const { pruner, maxWriteCheck, dryRun } = this.#options;
-    const found = dryRun ? undefined : await writeBackIn(pruner, line, cwd, maxWriteCheck);
-    return found && refusalOf(found, EXPAND);
-  }
-
-  /** Why a call must not be made, if there is a reason. */
-  async refuseCall({ name, args }: Call): Promise<string | undefined> {
-    const { pruner, maxWriteCheck, dryRun } = this.#options;
-    const json = Buffer.from(JSON.stringify(args ?? {}));
-    const found =
-      dryRun || this.#isOurs(name) || json.length > maxWriteCheck ? undefined : await pruner.findWriteBack(json);
+  /** Why a command must not run, or a call be made, if there is a reason. */
+  async refusal(action: Action): Promise<string | undefined> {
+    const found = this.#options.dryRun ? undefined : await this.#writeBackIn(action);
     return found && refusalOf(found, EXPAND);
   }
 
@@ -162,6 +155,13 @@ export class Hook {
     const stored = await pruner.commitAll(cut.drafts, { previewed: output.preview !== undefined });
     if (!stored) pruner.notePass(passOfDrafts(cut.drafts, 'not-stored'));
     return stored && !dryRun ? cut.texts : undefined;
+  }
+
+  async #writeBackIn(action: Action): Promise<WriteBack | undefined> {
+    const { pruner, maxWriteCheck } = this.#options;
+    if ('command' in action) return writeBackIn(pruner, action.command, action.cwd, maxWriteCheck);
+    const json = Buffer.from(JSON.stringify(action.args ?? {}));
+    return this.#isOurs(action.name) || json.length > maxWriteCheck ? undefined : pruner.findWriteBack(json);
   }
 
   #isOurs(name: string): boolean {

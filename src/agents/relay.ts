@@ -1,7 +1,7 @@
 // What a plugin that runs inside an agent asks of the hook's process before a call, and what it is told.
-import type { Block, Call, Hook } from './hook.ts';
+import type { Action, Block, Hook } from './hook.ts';
 
-export type Before = { kind: 'command'; command: string; cwd: string } | { kind: 'call'; call: Call };
+export type Before = { kind: 'before'; action: Action };
 
 export interface Reply {
   refusal?: string | undefined;
@@ -12,7 +12,6 @@ export interface Reply {
   notice?: string | undefined;
 }
 
-export async function replyBefore(hook: Hook, event: Before): Promise<Reply> {
-  if (event.kind === 'call') return { refusal: await hook.refuseCall(event.call) };
-  return { refusal: await hook.refuseCommand(event.command, event.cwd), apiCall: hook.mayCut(event.command) };
+export async function replyBefore(hook: Hook, { action }: Before): Promise<Reply> {
+  return { refusal: await hook.refusal(action), apiCall: 'command' in action && hook.mayCut(action.command) };
 }

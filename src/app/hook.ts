@@ -69,10 +69,10 @@ export async function openHook(
   });
   const expand = expandTool({ ...services, budget: { ...services.budget, ...hooking.resultCap } });
   const answer: Answer = (event) =>
-    hooking.answer(hook, event).catch((error: Error) => {
-      sidecar.warn(`an output was left as it was, because the hook failed: ${error.message}`);
-      return undefined;
-    });
+    hooking.answer(hook, event).then(
+      (reply) => ({ ...reply, [hooking.noticeKey ?? 'notice']: hook.takeNotices() }),
+      (error: Error) => void sidecar.warn(`an output was left as it was, because the hook failed: ${error.message}`),
+    );
   // With no events nothing is cut, and `expand` still serves the handles of a resumed conversation.
   const stop = await hooking.listen?.(answer, tag !== undefined).catch((error: Error) => {
     sidecar.warn(`the hook is off, because it cannot take events: ${error.message}`);

@@ -1,5 +1,7 @@
 // Adds the hook to the agent that `run` starts.
 import { randomBytes } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Hooking } from '../agents/agent.ts';
 import { AGENTS } from '../agents/agents.ts';
 import type { AgentName } from '../agents/names.ts';
@@ -38,9 +40,13 @@ export function hookedRun(
     ...flagsOf(flags, HOOK_SETTINGS, { maxTokens: 'N' }),
     '--',
     agent,
-    ...hooking.argsThatMatter(agentArgs),
+    ...(hooking.argsThatMatter?.(agentArgs) ?? []),
   ];
   const attached = hooking.attach(launchOf(env, hookArgs), folder, place);
+  for (const [file, text] of Object.entries(attached.files)) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  }
   return {
     command: [program, ...attached.args],
     env: { ...installedOff, ...attached.env },

@@ -5,7 +5,6 @@ import type { Launch } from '../agents/agent.ts';
 import type { Block, Call } from '../agents/hook.ts';
 import type { Event, Limits } from '../agents/opencode/events.ts';
 import { type Lingering, linger } from '../agents/opencode/linger.ts';
-import type { Reply } from '../agents/relay.ts';
 import { startHook } from './hook-client.ts';
 
 /** As much of opencode's plugin interface as is used. */
@@ -64,11 +63,12 @@ export async function startPlugin({ directory, client }: PluginInput, launch: La
     },
     dispose: (): Promise<void> => hook.close(),
     async 'tool.execute.before'({ tool, callID }: ToolCall, { args }: ToolCall): Promise<void> {
-      const call = mcpCallOf(tool, args);
-      let reply: Reply = {};
-      if (tool === 'bash')
-        reply = await ask({ kind: 'command', command: args.command, cwd: resolve(directory, args.workdir ?? '') });
-      else if (call) reply = await ask({ kind: 'call', call });
+      const action =
+        tool === 'bash'
+          ? { command: args.command, cwd: resolve(directory, args.workdir ?? '') }
+          : mcpCallOf(tool, args);
+      if (!action) return;
+      const reply = await ask({ kind: 'before', action });
       if (reply.refusal) throw new Error(reply.refusal);
       if (reply.apiCall) apiCalls.set(callID, undefined);
     },

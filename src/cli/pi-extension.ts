@@ -61,8 +61,7 @@ export function startExtension(pi: Pi, launch: Launch): void {
   pi.on<ToolCall>('tool_call', async ({ toolName, toolCallId, parentToolCallId, input }, { cwd }) => {
     const call = mcpCallOf(toolName, input);
     if (!hook || (!call && toolName !== SHELL_TOOL)) return undefined;
-    const event: Event = call ? { kind: 'call', call } : { kind: 'command', command: input?.command, cwd };
-    const { refusal } = await hook.ask(event);
+    const { refusal } = await hook.ask({ kind: 'before', action: call ?? { command: input?.command, cwd } });
     if (!parentToolCallId) inputs.set(toolCallId, input);
     return refusal ? { block: true, reason: refusal } : undefined;
   });

@@ -1,14 +1,12 @@
 // Claude Code gets a plugin. Its hooks call a tool of the plugin's own MCP server, so that no call starts a process.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import type { Agent, Hooking, Launch } from '../agent.ts';
 import { SIGNATURE, wholeFile } from '../entries.ts';
 import { EVENT_TIMEOUT_MS, EVENT_TOOL } from '../names.ts';
 import { answer, EVENT_FIELDS, LONE_SERVER, MARGIN, RESULT_CHARACTERS, SERVER, SHELL_TOOL } from './events.ts';
 import { argsThatMatter } from './flags.ts';
 import { configFolderOf } from './folders.ts';
-import { obstacles } from './obstacles.ts';
-import { sandboxed } from './sandbox.ts';
+import { obstacles, sandboxed } from './obstacles.ts';
 import { manifestIn, PLUGIN_NAME } from './sources.ts';
 
 /** `alwaysLoad` keeps `expand` in the model's sight where other servers' tools must be searched for. */
@@ -37,9 +35,8 @@ const attach: Hooking['attach'] = (launch, folder, { env, args }) => {
   const plugin = join(folder, PLUGIN_NAME);
   // That flag drops a plugin's server, and keeps those of --mcp-config.
   const strict = args.includes('--strict-mcp-config');
-  mkdirSync(dirname(manifestIn(plugin)), { recursive: true });
-  writeFileSync(manifestIn(plugin), manifestOf(strict ? undefined : launch));
   return {
+    files: { [manifestIn(plugin)]: manifestOf(strict ? undefined : launch) },
     // A variable, unlike --plugin-dir, reaches Claude Code through any wrapper.
     env: { CLAUDE_CODE_PLUGIN_DIRS: [env.CLAUDE_CODE_PLUGIN_DIRS, plugin].filter(Boolean).join(delimiter) },
     args: strict
@@ -62,6 +59,7 @@ export const claude: Agent = {
     obstacles,
     sandboxed,
     answer,
+    noticeKey: 'systemMessage',
   },
   // A plugin in the skills folder is loaded with no entry in any settings file.
   entries: (launch, place) => [

@@ -51,9 +51,7 @@ async function before(hook: Hook, event: Event): Promise<object | undefined> {
   const { tool_name: tool, tool_input: input, cwd } = event;
   // This is all that we ever allow. A rule of the user's that denies the tool still holds.
   if (EXPAND_TOOLS.includes(tool)) return { permissionDecision: 'allow' };
-  const refusal = await (tool === SHELL_TOOL
-    ? hook.refuseCommand(JSON.parse(input).command, cwd)
-    : hook.refuseCall(callOf(event)));
+  const refusal = await hook.refusal(tool === SHELL_TOOL ? { command: JSON.parse(input).command, cwd } : callOf(event));
   return refusal ? { permissionDecision: 'deny', permissionDecisionReason: refusal } : undefined;
 }
 
@@ -103,9 +101,9 @@ async function after(hook: Hook, event: Event): Promise<object | undefined> {
   return updatedToolOutput && { updatedToolOutput };
 }
 
-export async function answer(hook: Hook, fields: Record<string, unknown>): Promise<object> {
+export async function answer(hook: Hook, fields: object): Promise<object> {
   const event = fields as Event;
   const hookEventName = event.hook_event_name;
   const decided = await (hookEventName === 'PreToolUse' ? before : after)(hook, event);
-  return { systemMessage: hook.takeNotices(), hookSpecificOutput: decided && { hookEventName, ...decided } };
+  return { hookSpecificOutput: decided && { hookEventName, ...decided } };
 }

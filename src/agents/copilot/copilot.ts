@@ -1,5 +1,4 @@
 // Copilot CLI gets an MCP server, and a file of hooks that pass its events on to that server.
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent, Hooking } from '../agent.ts';
 import { withOptions } from '../args.ts';
@@ -34,19 +33,20 @@ function hooksOf(underRun: boolean): string {
 
 const attach: Hooking['attach'] = (launch, folder, { args }) => {
   const plugin = join(folder, 'prunewire');
-  mkdirSync(plugin);
-  writeFileSync(join(plugin, 'plugin.json'), JSON.stringify({ name: 'prunewire', hooks: 'hooks.json' }));
-  writeFileSync(join(plugin, 'hooks.json'), hooksOf(true));
   // A plugin's own server would start in the plugin's folder, and miss the project's rules.
   const servers = join(folder, 'servers.json');
-  writeFileSync(servers, JSON.stringify({ mcpServers: { [SERVER]: launch } }));
+  const files = {
+    [join(plugin, 'plugin.json')]: JSON.stringify({ name: 'prunewire', hooks: 'hooks.json' }),
+    [join(plugin, 'hooks.json')]: hooksOf(true),
+    [servers]: JSON.stringify({ mcpServers: { [SERVER]: launch } }),
+  };
   const options = [`--plugin-dir=${plugin}`, `--additional-mcp-config=@${servers}`];
-  return { env: {}, args: withOptions(args, options, PROGRAM, SUBCOMMANDS.split(' ')) };
+  return { files, args: withOptions(args, options, PROGRAM, SUBCOMMANDS.split(' ')) };
 };
 
 export const copilot: Agent = {
   title: 'Copilot CLI',
-  hooking: { resultCap: CAP, attach, argsThatMatter: () => [], obstacles, sandboxed, answer, listen },
+  hooking: { resultCap: CAP, attach, obstacles, sandboxed, answer, listen },
   entries: (launch, place) => [
     jsonServer(join(homeOf(place), 'mcp-config.json'), launch, SERVER),
     wholeFile(join(homeOf(place), 'hooks', 'prunewire.json'), hooksOf(false)),

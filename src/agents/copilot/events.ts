@@ -59,7 +59,7 @@ async function after(hook: Hook, event: Result): Promise<string | undefined> {
   return blocks?.map((block) => block.text).join('\n');
 }
 
-async function replyTo(hook: Hook, event: Event): Promise<object | undefined> {
+export async function answer(hook: Hook, event: Event): Promise<object | undefined> {
   switch (event.event) {
     case 'preMcpToolCall': {
       const { serverName: server, toolName: name } = event;
@@ -68,9 +68,8 @@ async function replyTo(hook: Hook, event: Event): Promise<object | undefined> {
     case 'subagentStart':
       return void (event.agentType === 'general-purpose' || withoutExpand.add(event.agentId));
     case 'preToolUse': {
-      const refusal = await (event.toolName === SHELL_TOOL
-        ? hook.refuseCommand(event.toolArgs.command, event.cwd)
-        : hook.refuseCall(callOf(event)));
+      const { toolName, toolArgs, cwd } = event;
+      const refusal = await hook.refusal(toolName === SHELL_TOOL ? { command: toolArgs.command, cwd } : callOf(event));
       // To allow a call would skip the user's approval.
       return refusal ? { permissionDecision: 'deny', permissionDecisionReason: refusal } : undefined;
     }
@@ -79,8 +78,4 @@ async function replyTo(hook: Hook, event: Event): Promise<object | undefined> {
       return textResultForLlm ? { modifiedResult: { ...event.toolResult, textResultForLlm } } : undefined;
     }
   }
-}
-
-export async function answer(hook: Hook, event: Record<string, unknown>): Promise<object> {
-  return { ...(await replyTo(hook, event as unknown as Event)), notice: hook.takeNotices() };
 }

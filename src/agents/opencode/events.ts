@@ -45,8 +45,8 @@ function withTail(saved: string, tail: string): string {
   return places.length === 1 ? saved.slice(0, places[0]) + tail : saved;
 }
 
-async function replyTo(hook: Hook, event: Event): Promise<Reply> {
-  if (event.kind === 'command' || event.kind === 'call') return replyBefore(hook, event);
+export async function answer(hook: Hook, event: Event): Promise<Reply> {
+  if (event.kind === 'before') return replyBefore(hook, event);
   const cap = capOf(event.limits);
   if (event.kind === 'result') {
     const text = event.content.map((block) => block.text ?? '').join('\n\n');
@@ -65,8 +65,4 @@ async function replyTo(hook: Hook, event: Event): Promise<Reply> {
   };
   const preview = outputPath && event.output;
   return { output: await hook.cutPrinted(event.command, read, { tool: SHELL_TOOL, cap, preview }) };
-}
-
-export async function answer(hook: Hook, event: Record<string, unknown>): Promise<Reply> {
-  return { ...(await replyTo(hook, event as Event)), notice: hook.takeNotices() };
 }

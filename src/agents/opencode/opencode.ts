@@ -1,5 +1,4 @@
 // opencode gets a plugin of a few lines, which names our installation. The rest of it is cli/opencode-plugin.ts.
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { applyEdits, modify } from 'jsonc-parser';
@@ -27,14 +26,14 @@ const pluginOf = (launch: Launch): string =>
 
 const attach: Hooking['attach'] = (launch, folder, { env, args }) => {
   const file = join(folder, PLUGIN_FILE);
-  writeFileSync(file, pluginOf(launch));
   const own = env.OPENCODE_CONFIG_CONTENT?.trim() || '{}';
   const plugins = [...listOf(settingsIn(own).plugin), pathToFileURL(file).href];
-  return { env: { OPENCODE_CONFIG_CONTENT: applyEdits(own, modify(own, ['plugin'], plugins, {})) }, args };
+  const content = applyEdits(own, modify(own, ['plugin'], plugins, {}));
+  return { files: { [file]: pluginOf(launch) }, env: { OPENCODE_CONFIG_CONTENT: content }, args };
 };
 
 export const opencode: Agent = {
   title: 'opencode',
-  hooking: { resultCap: capOf({}), attach, argsThatMatter: () => [], obstacles, answer },
+  hooking: { resultCap: capOf({}), attach, obstacles, answer },
   entries: (launch, place) => [wholeFile(join(configFolderOf(place), 'plugins', PLUGIN_FILE), pluginOf(launch))],
 };

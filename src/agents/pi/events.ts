@@ -54,15 +54,11 @@ export async function cutToolResult(
   return blocks && hook.cutResult(call, blocks, output);
 }
 
-async function replyTo(hook: Hook, event: Event): Promise<Reply> {
-  if (event.kind !== 'result') return replyBefore(hook, event);
+export async function answer(hook: Hook, event: Event): Promise<Reply> {
+  if (event.kind === 'before') return replyBefore(hook, event);
   const read = async (file: string, shown: string): Promise<string | undefined> => {
     const whole = await hook.readSaved(file);
     return whole && isPartOf(whole, shown) ? whole : undefined;
   };
   return { content: await cutToolResult(hook, event.result, event.input, read, event.canExpand) };
-}
-
-export async function answer(hook: Hook, event: Record<string, unknown>): Promise<Reply> {
-  return { ...(await replyTo(hook, event as Event)), notice: hook.takeNotices() };
 }

@@ -1,5 +1,4 @@
 // pi gets an extension of a few lines, which names our installation. The rest of it is cli/pi-extension.ts.
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent, Hooking, Launch } from '../agent.ts';
 import { withOptions } from '../args.ts';
@@ -27,8 +26,7 @@ const extensionOf = (launch: Launch): string =>
 
 const attach: Hooking['attach'] = (launch, folder, { args }) => {
   const file = join(folder, EXTENSION_FILE);
-  writeFileSync(file, extensionOf(launch));
-  return { env: {}, args: withOptions(args, ['-e', file], PROGRAM, SUBCOMMANDS) };
+  return { files: { [file]: extensionOf(launch) }, args: withOptions(args, ['-e', file], PROGRAM, SUBCOMMANDS) };
 };
 
 export const pi: Agent = {
