@@ -24,6 +24,8 @@ export interface Launch {
 /** Our part of one file: all of it, or an entry among the user's own. */
 export interface Entry {
   file: string;
+  /** Where a file has a second entry of ours, that one has a name, and so a receipt of its own. */
+  name?: string;
   /** `stale` is ours but for another installation, and `foreign` is something of the user's in our place. */
   stateIn(text: string): 'absent' | 'current' | 'stale' | 'foreign';
   /** Gives the file's text with our part in it. An absent file is an empty text. A stale part keeps the user's additions. */

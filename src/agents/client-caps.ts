@@ -1,20 +1,12 @@
 // Reads the caps that a user has set in an MCP client's own settings. rules.d/mcp-clients.yaml says where those are.
 import { isAbsolute, join } from 'node:path';
+import { workingFolder } from '../client-setup/configured-roots.ts';
 import type { Budget } from '../engine/engine.ts';
 import type { McpClient } from '../rules/schema.ts';
 import type { Place } from './agent.ts';
 import { foldersUpFrom, recordOf, settingsIn, textAt } from './user-files.ts';
 
 type Surroundings = Pick<Place, 'env' | 'home'>;
-
-/** None, if the working folder has been deleted. */
-function workingFolders(): string[] {
-  try {
-    return foldersUpFrom(process.cwd());
-  } catch {
-    return [];
-  }
-}
 
 /** The texts of one source of settings, the nearest last. */
 function textsAt(source: string, { env, home }: Surroundings): string[] {
@@ -24,7 +16,7 @@ function textsAt(source: string, { env, home }: Surroundings): string[] {
   if (value?.startsWith('{')) return [value];
   const path = value ? value + rest : source.replace(/^~(?=\/)/, () => home);
   if (value || isAbsolute(path)) return [textAt(path)];
-  return workingFolders()
+  return foldersUpFrom(workingFolder())
     .map((folder) => textAt(join(folder, path)))
     .reverse();
 }

@@ -1,6 +1,5 @@
 // The three kinds of file that `setup` writes to. A user's own text keeps its comments and layout.
 import { isDeepStrictEqual } from 'node:util';
-import { type AST, parseTOML } from 'toml-eslint-parser';
 import type { Entry, Launch } from './agent.ts';
 import { withMember, withoutMember } from './settings-files/json-members.ts';
 import { jsonText } from './settings-files/json-text.ts';
@@ -36,39 +35,38 @@ function stateOf(server: unknown, launch: Launch): ReturnType<Entry['stateIn']> 
   return command === launch.command && script === launch.args[0] && hasVariables ? 'current' : 'stale';
 }
 
-/** Gives our server the paths and the variables of this installation. */
-function updated(text: string, format: Format, path: string[], launch: Launch): string {
-  const server = recordOf(valueAt(format(text).value, path));
-  const variables = updatedIn(launch);
-  const env = variables.length > 0 ? { ...recordOf(server.env), ...Object.fromEntries(variables) } : server.env;
-  const value = { ...server, command: launch.command, args: launch.args, env };
-  return rewritten(text, format, [{ path, value, renames: [] }]);
+/** Our server, at `path` in a file of the user's. `addNew` is for a text that lacks it. */
+function serverEntry(
+  format: Format,
+  path: string[],
+  launch: Launch,
+  addNew: Entry['add'],
+): Pick<Entry, 'stateIn' | 'add'> {
+  const serverIn = (text: string): unknown => valueAt(format(text).value, path);
+  return {
+    stateIn: (text) => stateOf(serverIn(text), launch),
+    add(text) {
+      if (serverIn(text) === undefined) return addNew(text);
+      // It gets the paths and the variables of this installation.
+      const server = recordOf(serverIn(text));
+      const variables = updatedIn(launch);
+      const env = variables.length > 0 ? { ...recordOf(server.env), ...Object.fromEntries(variables) } : server.env;
+      const value = { ...server, command: launch.command, args: launch.args, env };
+      return rewritten(text, format, [{ path, value, renames: [] }]);
+    },
+  };
 }
 
 /** An MCP server under `mcpServers`, in JSON that may have comments. */
 export function jsonServer(file: string, launch: Launch, server = SERVER): Entry {
   const path = ['mcpServers', server];
-  const stateIn: Entry['stateIn'] = (text) => stateOf(valueAt(jsonText(text).value, path), launch);
-  return {
-    file,
-    stateIn,
-    add: (text) =>
-      stateIn(text) === 'absent' ? withMember(text, path, launch) : updated(text, jsonText, path, launch),
-    remove: (text) => withoutMember(text, path),
-  };
+  const entry = serverEntry(jsonText, path, launch, (text) => withMember(text, path, launch));
+  return { file, ...entry, remove: (text) => withoutMember(text, path) };
 }
-
-/** Our table, and those that the agent has added below it. */
-const ourTables = (text: string): AST.TOMLTable[] =>
-  parseTOML(text).body[0].body.filter(
-    (node): node is AST.TOMLTable =>
-      node.type === 'TOMLTable' && node.resolvedKey[0] === 'mcp_servers' && node.resolvedKey[1] === SERVER,
-  );
 
 /** An MCP server under `mcp_servers`, in TOML. */
 export function tomlServer(file: string, launch: Launch): Entry {
   const path = ['mcp_servers', SERVER];
-  const stateIn: Entry['stateIn'] = (text) => stateOf(valueAt(tomlText(text).value, path), launch);
   // A string or a list of strings in JSON is TOML too.
   const pairsOf = (values: object): string[] =>
     Object.entries(values).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
@@ -79,18 +77,7 @@ export function tomlServer(file: string, launch: Launch): Entry {
     ...pairsOf({ ...started, env_vars: ['PRUNEWIRE_STORE'] }),
     ...(env ? [`env = { ${pairsOf(env).join(', ')} }`] : []),
   ];
-  return {
-    file,
-    stateIn,
-    add: (text) =>
-      stateIn(text) === 'absent'
-        ? [...(text ? [text] : []), ...lines, ''].join(lineEndOf(text))
-        : updated(text, tomlText, path, launch),
-    remove: (text) =>
-      ourTables(text).reduceRight(
-        (left, { range: [start, end] }) =>
-          left.slice(0, start).replace(/(?<=\n)\r?\n$/, '') + left.slice(end).replace(/^\r?\n/, ''),
-        text,
-      ),
-  };
+  const addNew: Entry['add'] = (text) => [...(text ? [text] : []), ...lines, ''].join(lineEndOf(text));
+  const remove: Entry['remove'] = (text) => rewritten(text, tomlText, [{ path, value: undefined, renames: [] }]);
+  return { file, ...serverEntry(tomlText, path, launch, addNew), remove };
 }

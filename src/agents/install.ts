@@ -15,12 +15,7 @@ export interface Change {
   added: string[];
 }
 
-/** Where a file has a second entry of ours, that one has a name, and so a receipt of its own. */
-export interface Part extends Entry {
-  name?: string;
-}
-
-const receiptFileOf = (receipts: string, { file, name }: Part): string =>
+const receiptFileOf = (receipts: string, { file, name }: Entry): string =>
   join(receipts, `${hash('sha256', file)}${name ? `-${name}` : ''}.json`);
 
 /** A link counts, even if what it leads to is missing. */
@@ -70,7 +65,7 @@ function removeEmpty(folder: string, outermost: string): void {
 const receiptIn = (file: string): Partial<Receipt> => settingsIn(textAt(file));
 
 /** For an entry that is absent or stale. `receipts` is the folder of receipts. */
-export function install(entry: Part, receipts: string): Change {
+export function install(entry: Entry, receipts: string): Change {
   const { file } = entry;
   const receiptFile = receiptFileOf(receipts, entry);
   const earlier = stateOf(entry) === 'stale' ? receiptIn(receiptFile) : {};
@@ -90,7 +85,7 @@ export function install(entry: Part, receipts: string): Change {
 }
 
 /** For an entry that is ours. If the file has changed since, only our part is taken out. */
-export function uninstall(entry: Part, receipts: string): Change {
+export function uninstall(entry: Entry, receipts: string): Change {
   const { file } = entry;
   const receiptFile = receiptFileOf(receipts, entry);
   const receipt = receiptIn(receiptFile);

@@ -1,16 +1,11 @@
 // Reads an agent's own settings. A file that cannot be read is empty, as it is for the agent.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { textsAt } from '../client-setup/files.ts';
 import { withoutBom } from '../engine/document.ts';
 
-export function textAt(file: string): string {
-  try {
-    return withoutBom(readFileSync(file, 'utf8'));
-  } catch {
-    return '';
-  }
-}
+export const textAt = (file: string): string => withoutBom(textsAt(file, true)[0] ?? '');
 
 /** The paths in a folder. */
 export function pathsIn(folder: string): string[] {

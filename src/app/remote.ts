@@ -1,7 +1,7 @@
 // The way to the server of `mcp wrap URL`. No message here quotes a header's value, or more of the URL than its host.
 
 import { isIP } from 'node:net';
-import { URL_VARIABLE } from '../agents/clients/names.ts';
+import { SET_BY_WRAP, URL_VARIABLE } from '../agents/clients/names.ts';
 import type { Environment } from '../client-setup/environment.ts';
 import { UsageError } from '../http/errors.ts';
 import { requestsTo, type SendRequest } from '../mcp/remote/requests.ts';
@@ -29,13 +29,12 @@ export const USER_AGENT = `prunewire/${VERSION}`;
 const HEADER = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:(.*)$/s;
 /** A name in braces, or a whole word in capitals: a `$` inside a token is not a variable. */
 const VARIABLE = /\$\{(\w+)\}|(?<!\S)\$([A-Z_][A-Z\d_]*)(?!\S)/g;
-const SET_BY_US = /^(?:host|connection|keep-alive|upgrade|expect|transfer-encoding|content-length|mcp-session-id)$/;
 
 function parseHeader(typed: string, where: string, env: Environment): [string, string] {
   const [, name, template] = HEADER.exec(typed) ?? [];
   if (name === undefined || template === undefined)
     throw new UsageError(`${where}: write each header as "Name: value".`);
-  if (SET_BY_US.test(name.toLowerCase())) throw new UsageError(`${where}: ${name} is set for you. Leave it out.`);
+  if (SET_BY_WRAP.test(name)) throw new UsageError(`${where}: ${name} is set for you. Leave it out.`);
   const value = template.replace(VARIABLE, (_, braced, bare) => {
     const found = env[braced ?? bare];
     if (!found) throw new UsageError(`${where}: ${name} needs the variable ${braced ?? bare}, which is not set.`);

@@ -9,7 +9,7 @@ const inHome = (...names: string[]): string => join(homedir(), ...names);
 export const expandHome = (path: string): string => path.replace(/^~(?=[\\/])/, () => homedir());
 
 /** The folder in which to look for a project's settings. If ours has been deleted, it is the root, which is in no project. */
-function workingFolder(): string {
+export function workingFolder(): string {
   try {
     return process.cwd();
   } catch {

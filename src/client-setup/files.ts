@@ -39,11 +39,11 @@ export function replaceUserFile(file: string, text: string): void {
 }
 
 /** The text of a file, or of each file in a folder. What is missing or forbidden has none: its own program lacks it too. */
-export function textsAt(path: string, inFolder = false): string[] {
+export function textsAt(path: string, onlyFile = false): string[] {
   try {
     const stats = statSync(path);
     if (stats.isFile()) return [readFileSync(path, 'utf8')];
-    return stats.isDirectory() && !inFolder ? readdirSync(path).flatMap((name) => textsAt(join(path, name), true)) : [];
+    return stats.isDirectory() && !onlyFile ? readdirSync(path).flatMap((name) => textsAt(join(path, name), true)) : [];
   } catch (error) {
     // A shortage of descriptors passes, and must not be taken for a file that is not there.
     if (['EMFILE', 'ENFILE'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;

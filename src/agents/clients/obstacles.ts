@@ -3,13 +3,13 @@
 import { isTable } from '../settings-files/rewrite.ts';
 import { listOf, recordOf } from '../user-files.ts';
 import type { Client, Server } from './clients.ts';
+import { SET_BY_WRAP } from './names.ts';
 
 export const OUR_OWN = "it is Prunewire's own";
 export const WRAPPED_ALREADY = 'it is wrapped already';
 
 export const ADDRESS_KEYS = ['command', 'httpUrl', 'url'];
 const STREAMABLE = /^(http|streamable[-_]?http)$/i;
-const SET_BY_WRAP = /^(host|connection|keep-alive|upgrade|expect|transfer-encoding|content-length|mcp-session-id)$/i;
 
 const areTexts = (values: unknown[]): boolean => values.every((value) => typeof value === 'string');
 
@@ -64,7 +64,7 @@ export function obstacleTo(
     return 'its NODE_OPTIONS would act on Prunewire too';
   }
   if (key === 'command') return (server.type ?? 'stdio') === 'stdio' ? undefined : 'its type does not suit a command';
-  const signsIn = ![...Object.keys(recordOf(server[headers]))].some((each) => /^authorization$/i.test(each));
+  const signsIn = !Object.keys(recordOf(server[headers])).some((each) => /^authorization$/i.test(each));
   if (signsIn && ownSignIn(address)) return "its host admits only the client's own sign-in, or an Authorization header";
   return remoteObstacle(client, server, address);
 }

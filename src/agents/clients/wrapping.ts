@@ -1,6 +1,5 @@
 // The servers in one file of a client's, and what `setup --wrap` and `--remove` do with each.
-import type { Launch } from '../agent.ts';
-import type { Part } from '../install.ts';
+import type { Entry, Launch } from '../agent.ts';
 import { rewritten, valueAt } from '../settings-files/rewrite.ts';
 import { recordOf } from '../user-files.ts';
 import type { Client, Server } from './clients.ts';
@@ -14,7 +13,7 @@ export type Standing = { name: string; server: Server } & (
   | { kind: 'skipped'; why: string }
 );
 
-export interface Wrapping extends Part {
+export interface Wrapping extends Entry {
   serversIn(text: string): Standing[];
 }
 

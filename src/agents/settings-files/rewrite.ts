@@ -14,7 +14,8 @@ import {
 
 export interface Rewrite {
   path: Path;
-  value: Record<string, unknown>;
+  /** Undefined removes the object. */
+  value: Record<string, unknown> | undefined;
   /** Members, by their paths within it, that stay where they are under another key. */
   renames: [Path, string][];
 }
