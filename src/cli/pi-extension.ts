@@ -1,7 +1,7 @@
 // Runs inside pi, and passes its events on to the hook's process.
 import type { Launch } from '../agents/agent.ts';
 import { type Event, mcpCallOf, SHELL_TOOL, type ToolResult } from '../agents/pi/events.ts';
-import { argsThatMatter } from '../agents/pi/obstacles.ts';
+import { argsThatMatter } from '../agents/pi/flags.ts';
 import { type HookClient, startHook } from './hook-client.ts';
 
 /** As much of pi's extension interface as is used. */

@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Place } from '../agent.ts';
-import { valuesAfter } from '../args.ts';
 import type { Obstacle } from '../hook.ts';
 import { rivalFiles, unseenRivals } from '../rivals.ts';
 import { listOf, pathsBelow, recordOf, settingsIn, textAt } from '../user-files.ts';
+import { extensionsIn } from './flags.ts';
 
 /** It runs before ours, but sees only a part of an output that pi has saved. */
 const EARLIER_HANDLER = /["'`]tool_result["'`]/;
@@ -18,10 +18,6 @@ export const inHome = (path: string, { home }: Place): string => path.replace(/^
 
 export const agentFolderOf = (place: Place): string =>
   inHome(place.env.PI_CODING_AGENT_DIR || join(place.home, '.pi', 'agent'), place);
-
-const extensionsIn = (args: string[]): string[] => valuesAfter(args, ['-e', '--extension']);
-
-export const argsThatMatter = (args: string[]): string[] => extensionsIn(args).map((path) => `--extension=${path}`);
 
 /** Where the code of one entry of the settings in `folder` lies. */
 function pathOf(source: string, folder: string, place: Place): string {

@@ -4,7 +4,8 @@ import type { Agent, Hooking, Launch } from '../agent.ts';
 import { withOptions } from '../args.ts';
 import { SIGNATURE, wholeFile } from '../entries.ts';
 import { answer, SHELL_CAP } from './events.ts';
-import { agentFolderOf, argsThatMatter, obstacles } from './obstacles.ts';
+import { argsThatMatter } from './flags.ts';
+import { agentFolderOf, obstacles } from './obstacles.ts';
 
 const EXTENSION_FILE = 'prunewire.js';
 const EXTENSION_MODULE = new URL('../../../dist/cli/pi-extension.js', import.meta.url);
