@@ -1,6 +1,6 @@
 // What the library runs on, inside the caller's process.
 import type { Environment } from '../client-setup/environment.ts';
-import { Pruner } from '../engine/pruner.ts';
+import type { Pruner } from '../engine/pruner.ts';
 import { loadRules } from '../rules/load.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { objectLayer, settingsFrom } from './resolve-settings.ts';
@@ -23,7 +23,6 @@ export function rulesOf(folders: string[]): Promise<RuleSet> {
 /** A pruner with a store of its own. Its savings are not counted. */
 export async function openPruner(settings: Settings, env: Environment): Promise<Pruner> {
   const rules = await rulesOf(settings.rules);
-  const { openOriginals } = await import('./store.ts');
-  const originals = await openOriginals({ settings, env, home: undefined, rules: () => rules, warn: () => {} });
-  return new Pruner({ rules: () => rules, originals, workTimeout: settings.workTimeout });
+  const { openStoringPruner } = await import('./store.ts');
+  return openStoringPruner({ settings, env, home: undefined, rules: () => rules, warn: () => {} });
 }

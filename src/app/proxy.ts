@@ -1,6 +1,5 @@
 import { createWriteStream, openSync } from 'node:fs';
 import type { Environment } from '../client-setup/environment.ts';
-import { Pruner } from '../engine/pruner.ts';
 import { BufferPool } from '../exchange/buffers.ts';
 import { Estimate } from '../exchange/estimate.ts';
 import type { ExchangeServices } from '../exchange/exchange.ts';
@@ -10,16 +9,18 @@ import type { CertificateAuthority } from '../proxy/certificate-authority.ts';
 import { type Listener, Listeners, urlOf } from '../proxy/listeners.ts';
 import { ProxyServer } from '../proxy/proxy.ts';
 import { type Log, openLog } from '../report/log.ts';
+import { Reporter } from '../report/reporter.ts';
+import { Savings } from '../report/savings.ts';
 import { type RuleFolders, watchRules } from '../rules/load.ts';
 import type { DialOptions, Network } from '../upstream/dialler.ts';
 import { type Reach, reachOfClients } from '../upstream/guard.ts';
-import type { Home } from './home.ts';
+import { type Home, totalsFolderOf } from './home.ts';
 import { loadBeforeShortage } from './lazy-modules.ts';
 import type { McpRoute } from './mcp-route.ts';
-import { countTokensSparingly, type HistoryRole, openHistory, openPassingSavings, openReporter } from './reporter.ts';
+import { countTokens, countTokensSparingly, type HistoryRole, openHistory } from './reporter.ts';
 import { storedSecret } from './secret.ts';
 import type { Settings } from './settings.ts';
-import { openOriginals } from './store.ts';
+import { openStoringPruner } from './store.ts';
 import { adviceForServing, type TrustAdvice } from './trust-advice.ts';
 import { openUpstream, pointsAt } from './upstream.ts';
 import { VERSION } from './version.ts';
@@ -29,9 +30,7 @@ export interface StartOptions extends Pick<HistoryRole, 'keepsHosts' | 'samples'
   folders: RuleFolders;
   env: Environment;
   ca: CertificateAuthority;
-  /** Where the savings totals go. Without it, they end with the process. */
-  totalsFolder?: string;
-  /** The user's folders, through which the dashboard sees other processes and they see this one. */
+  /** The user's folders, which hold the totals, and through which the dashboards of several processes see each other. */
   home?: Home | undefined;
   /** Opens the dashboard's data and /mcp, instead of the secret in `home`. */
   secret?: string;
@@ -82,15 +81,13 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
     const log = logOf(settings, options.quiet ?? false);
     const shared = reach === 'public' || settings.publicUrl !== undefined;
     const history = openHistory(settings, home, { shared, keepsHosts: options.keepsHosts, samples: options.samples });
-    const reporter = openReporter(
-      {
-        history,
-        logger: log.logger,
-        totalsFolder: options.totalsFolder,
-        onWarning: options.onWarning,
-      },
-      countTokensSparingly,
-    );
+    const reporter = new Reporter({
+      history,
+      logger: log.logger,
+      totalsFolder: home && !options.samples ? totalsFolderOf(home) : undefined,
+      onWarning: options.onWarning,
+      countTokens: countTokensSparingly,
+    });
     const warn = (message: string): void => reporter.warn(message);
     closers.push(log.flush, () => reporter.close());
 
@@ -101,7 +98,7 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
     const listeners = new Listeners(loadBeforeShortage());
     const isSelf = (host: string, port: number): boolean => listeners.find({ host, port }) !== undefined;
     const upstream = openUpstream(settings, env, { reach, isSelf, network, sandboxed: options.sandboxed });
-    const originals = await openOriginals({
+    const pruner = await openStoringPruner({
       settings,
       env,
       home,
@@ -109,19 +106,14 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
       warn,
       secret: ca.secret,
       replica: true,
+      listener: reporter.listenerFor('proxy', settings.dryRun),
     });
     closers.push(
-      () => originals.store.close(),
+      () => pruner.store?.close(),
       () => upstream.close(),
     );
 
-    const pruner = new Pruner({
-      rules: () => rules.current,
-      originals,
-      listener: reporter.listenerFor('proxy', settings.dryRun),
-      workTimeout: settings.workTimeout,
-    });
-    const estimate = options.estimate ? new Estimate(pruner, openPassingSavings(warn), settings) : undefined;
+    const estimate = options.estimate ? new Estimate(pruner, new Savings({ countTokens, warn }), settings) : undefined;
     closers.push(() => estimate?.close());
     const buffers = new BufferPool(settings.maxBuffered);
     const services: ExchangeServices = {
@@ -147,17 +139,8 @@ export async function startProxyWith(options: StartOptions): Promise<Started> {
       async dashboard(path, response) {
         const { answerDashboard } = await import('./dashboard.ts');
         const url = urlOf(listeners.all[0] as Listener, response.req.socket);
-        const parts = {
-          history,
-          savings: reporter.savings,
-          pruner,
-          rules: () => rules.current,
-          settings,
-          env,
-          home,
-          url,
-        };
-        await answerDashboard({ ...parts, address: settings.publicUrl ?? url }, path, response);
+        const parts = { history, savings: reporter.savings, pruner, rules: () => rules.current, url };
+        await answerDashboard({ ...parts, settings, env, home, address: settings.publicUrl ?? url }, path, response);
       },
       services,
       listeners,

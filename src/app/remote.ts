@@ -11,7 +11,7 @@ import { type Reach, refusalOf } from '../upstream/guard.ts';
 import type { Context } from './home.ts';
 import { beforeConnecting } from './sidecar.ts';
 import { openUpstream } from './upstream.ts';
-import { VERSION } from './version.ts';
+import { USER_AGENT } from './version.ts';
 
 export interface RemoteWay {
   url: URL;
@@ -23,8 +23,6 @@ export interface RemoteWay {
   reach(): Reach;
   close(): Promise<void>;
 }
-
-export const USER_AGENT = `prunewire/${VERSION}`;
 
 const HEADER = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:(.*)$/s;
 /** A name in braces, or a whole word in capitals: a `$` inside a token is not a variable. */

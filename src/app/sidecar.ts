@@ -5,16 +5,15 @@ import { capsSetFor } from '../agents/client-caps.ts';
 import { readCertificates } from '../client-setup/roots.ts';
 import type { Pass, Replay } from '../engine/draft.ts';
 import type { Budget } from '../engine/engine.ts';
-import { Pruner } from '../engine/pruner.ts';
 import type { WayIn } from '../report/listener.ts';
-import type { Logger, Reporter } from '../report/reporter.ts';
+import { type Logger, Reporter } from '../report/reporter.ts';
 import { watchRules } from '../rules/load.ts';
 import type { ToolServices } from '../tools/services.ts';
 import { type Context, ruleFoldersOf, totalsFolderOf } from './home.ts';
 import { loadBeforeShortage } from './lazy-modules.ts';
-import { openHistory, openReporter } from './reporter.ts';
+import { countTokens, openHistory } from './reporter.ts';
 import type { Settings } from './settings.ts';
-import { openOriginals } from './store.ts';
+import { openStoringPruner } from './store.ts';
 import { openToolServices } from './tools.ts';
 
 type Warn = (message: string) => void;
@@ -63,7 +62,8 @@ export async function openSidecar(
   toStderr: Warn,
   tag?: string,
 ): Promise<Sidecar> {
-  const reporter = openReporter({
+  const reporter = new Reporter<Replay, Pass>({
+    countTokens,
     logger: loggerOf(settings, toStderr),
     totalsFolder: totalsFolderOf(home),
     tag,
@@ -73,14 +73,8 @@ export async function openSidecar(
   // Upstreams are opened on first use, and a bad file should stop start-up.
   settings.upstreamCa.forEach(readCertificates);
   const rules = await watchRules(ruleFoldersOf(home, settings.rules), warn);
-  const originals = await openOriginals({ settings, env, home, rules: () => rules.current, warn });
-  const { workTimeout } = settings;
-  const pruner = new Pruner({
-    rules: () => rules.current,
-    originals,
-    listener: reporter.listenerFor(way),
-    workTimeout,
-  });
+  const listener = reporter.listenerFor(way);
+  const pruner = await openStoringPruner({ settings, env, home, rules: () => rules.current, warn, listener });
   const tools = openToolServices({ settings, env, pruner, beforeConnecting });
   // A client reads its settings as it starts, so they are read once.
   const caps = new Map<string, Budget>();
@@ -90,7 +84,7 @@ export async function openSidecar(
   };
   const close = async (): Promise<void> => {
     await tools.close();
-    originals.store.close();
+    pruner.store?.close();
     await reporter.close();
   };
   return { services: tools.services, reporter, warn, close };

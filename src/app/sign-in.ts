@@ -6,8 +6,9 @@ import type { Outcome, SignIn } from '../mcp/sign-in/sign-in.ts';
 import { type Reach, refusalOf } from '../upstream/guard.ts';
 import { grantsFor } from './grants.ts';
 import type { Context } from './home.ts';
-import { type RemoteWay, USER_AGENT } from './remote.ts';
+import type { RemoteWay } from './remote.ts';
 import { openUpstream } from './upstream.ts';
+import { USER_AGENT } from './version.ts';
 
 /** What is known of a server that wants a sign-in. */
 export interface SignInAsked {

@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import type { Environment } from '../client-setup/environment.ts';
 import { upstreamRoots } from '../client-setup/roots.ts';
-import type { Originals } from '../engine/pruner.ts';
+import { type Originals, Pruner, type PrunerParts } from '../engine/pruner.ts';
 import { UsageError } from '../http/errors.ts';
 import { DiskStore } from '../originals/disk-store.ts';
 import { GuardedStore } from '../originals/guarded-store.ts';
@@ -27,7 +27,7 @@ export function preferringDisk(
   }
 }
 
-export interface StoreOptions extends Pick<Upgrade, 'settings' | 'home' | 'rules'> {
+interface StoreOptions extends Pick<Upgrade, 'settings' | 'home'>, Pick<PrunerParts, 'rules' | 'listener'> {
   env: Environment;
   warn(message: string): void;
   /** It keys the handles, unless the settings or the store have a key. */
@@ -36,13 +36,8 @@ export interface StoreOptions extends Pick<Upgrade, 'settings' | 'home' | 'rules
   replica?: boolean;
 }
 
-async function openStore({
-  settings,
-  env,
-  warn,
-  secret,
-  replica,
-}: StoreOptions): Promise<Originals & Pick<Upgrade, 'rescue'>> {
+async function openStore(options: StoreOptions): Promise<Originals & Pick<Upgrade, 'rescue'>> {
+  const { settings, env, warn, secret, replica } = options;
   const { store: url, storeDir: folder, storeSize: maxBytes, storeTtl: ttlMs, storeTimeout: timeoutMs } = settings;
   const memory = (): MemoryStore => new MemoryStore({ maxBytes, ttlMs });
   const onChange = (fault: string | undefined): void =>
@@ -63,9 +58,10 @@ async function openStore({
   return { store: new GuardedStore(shared, replica ? undefined : memory()), handleOf };
 }
 
-/** The store that the settings name. */
-export async function openOriginals(options: StoreOptions): Promise<Originals> {
+/** A pruner over the store that the settings name. */
+export async function openStoringPruner(options: StoreOptions): Promise<Pruner> {
+  const { settings, rules, listener } = options;
   const { rescue, ...originals } = await openStore(options);
   await vetReleased({ ...options, rescue });
-  return originals;
+  return new Pruner({ rules, originals, listener, workTimeout: settings.workTimeout });
 }

@@ -5,7 +5,7 @@ import { DEFAULT_TOKENS, type ToolServices } from '../tools/services.ts';
 import { isLoopback, type Reach } from '../upstream/guard.ts';
 import type { Upstream } from '../upstream/upstream.ts';
 import type { Settings } from './settings.ts';
-import { VERSION } from './version.ts';
+import { USER_AGENT } from './version.ts';
 
 export interface ToolOptions {
   settings: Settings;
@@ -58,7 +58,7 @@ export function openToolServices({ settings, env, pruner, level, isSelf, beforeC
       ...limits,
       upstream: upstreamOf(settings, settings.allowPrivate ? 'local' : 'public'),
       secret: (variable) => env[variable],
-      userAgent: `prunewire/${VERSION}`,
+      userAgent: USER_AGENT,
       redirects: settings.fetchRedirects,
       perMinute: settings.fetchRate,
     },

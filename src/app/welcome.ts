@@ -1,14 +1,12 @@
 // The commands that the dashboard offers for a first request. Each must work when pasted into a new shell.
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Environment } from '../client-setup/environment.ts';
 import { applyEnvLine, assignment, quote, usersShell } from '../client-setup/shells.ts';
 import type { Suggestion, Welcome } from '../dashboard/dashboard.ts';
 import type { Home } from './home.ts';
 import type { Settings } from './settings.ts';
+import { SCRIPT } from './version.ts';
 
-/** This program by its path, as it may not be installed. */
-const PROGRAM = fileURLToPath(new URL('../../bin/prunewire.js', import.meta.url));
 /** A public API of made-up data, which needs no key. */
 const SAMPLE = 'jsonplaceholder.typicode.com/users';
 
@@ -34,9 +32,9 @@ export function welcomeOf({ settings, env, home, url, showsJournal }: WelcomeOpt
     void suggestions.push({ about, command: commands.join('; ') });
 
   if (showsJournal)
-    suggest('See sample requests here, with no network', ...setHome, words('node', PROGRAM, 'demo', '--record'));
+    suggest('See sample requests here, with no network', ...setHome, words('node', SCRIPT, 'demo', '--record'));
   if (!url) {
-    const run = words('node', PROGRAM, 'run', '--');
+    const run = words('node', SCRIPT, 'run', '--');
     suggest(
       "Or run a command behind a private proxy. Your agent goes in curl's place",
       ...setHome,
@@ -53,7 +51,7 @@ export function welcomeOf({ settings, env, home, url, showsJournal }: WelcomeOpt
       ...(caCert ? ['--ca-cert', resolve(caCert)] : []),
       ...rules.flatMap((folder) => ['--rules', resolve(folder)]),
     ];
-    const apply = applyEnvLine(shell, flags, PROGRAM);
+    const apply = applyEnvLine(shell, flags, SCRIPT);
     suggest('Or send every program in a shell through it', ...setHome, ...setToken, apply, curl(`https://${SAMPLE}`));
   }
   return { suggestions, secret: token && quote(shell, ` ${token}`).slice(2, -1) };

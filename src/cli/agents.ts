@@ -1,16 +1,14 @@
 // What `run`, `setup`, `doctor` and the hook's process share.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Entry, Launch, Place } from '../agents/agent.ts';
 import { AGENTS } from '../agents/agents.ts';
 import type { AgentName } from '../agents/names.ts';
+import { SCRIPT } from '../app/version.ts';
 import type { Environment } from '../client-setup/environment.ts';
 
 /** `run` sets it to an agent's name, so that a hook which `setup` installed leaves that run to `run`'s own, or to none. */
 export const INSTALLED_HOOK_OFF = 'PRUNEWIRE_INSTALLED_HOOK_OFF';
-
-export const SCRIPT = fileURLToPath(new URL('../../bin/prunewire.js', import.meta.url));
 
 export const placeOf = (env: Environment, args: string[] = []): Place => ({
   env,

@@ -1,5 +1,5 @@
 // The proxy that `run` starts for one command.
-import { ruleFoldersOf, totalsFolderOf } from '../app/home.ts';
+import { ruleFoldersOf } from '../app/home.ts';
 import { startProxyWith } from '../app/proxy.ts';
 import type { Settings } from '../app/settings.ts';
 import { adviceForRun } from '../app/trust-advice.ts';
@@ -50,7 +50,6 @@ export async function startPrivateProxy(
     env,
     ca,
     folders: ruleFoldersOf(home, settings.rules),
-    totalsFolder: totalsFolderOf(home),
     home,
     trustAdvice: adviceForRun,
     quiet: true,

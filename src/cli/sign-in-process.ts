@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import type { SignInAsked } from '../app/sign-in.ts';
-import { SCRIPT } from './agents.ts';
+import { SCRIPT } from '../app/version.ts';
 import { flagsOf, type Invocation } from './define.ts';
 import { warn } from './terminal.ts';
 

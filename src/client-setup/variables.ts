@@ -8,8 +8,6 @@ import { writeWhole } from './files.ts';
 import { nodeOptions } from './node-options.ts';
 import { CA_VARIABLES } from './roots.ts';
 
-export { bundleFileIn };
-
 /** wget has no variable for its roots. WGETRC replaces the user's own file, so that is copied in. */
 function writeWgetrc(env: Environment, folder: string): string {
   const file = join(folder, 'wgetrc');

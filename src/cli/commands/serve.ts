@@ -1,4 +1,4 @@
-import { ruleFoldersOf, totalsFolderOf } from '../../app/home.ts';
+import { ruleFoldersOf } from '../../app/home.ts';
 import { type Started, startProxyWith } from '../../app/proxy.ts';
 import { newSecret, signInFragment } from '../../app/secret.ts';
 import { adviceForServing } from '../../app/trust-advice.ts';
@@ -84,7 +84,6 @@ export async function serve(invocation: Invocation): Promise<undefined> {
     env,
     ca,
     folders: ruleFoldersOf(home, settings.rules),
-    totalsFolder: totalsFolderOf(home),
     home,
     signInCode,
     // Unless the user has chosen to keep everything in memory.
