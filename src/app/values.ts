@@ -1,4 +1,3 @@
-import { UsageError } from '../http/errors.ts';
 import { parseTarget } from '../http/target.ts';
 
 /** Turns what a user typed into a value, or throws what to type instead. */
@@ -76,12 +75,3 @@ export const secret: Parser<string> = (typed) => {
   if (/^[\x21-\x7e]+$/.test(typed)) return typed;
   throw new Error('use only printable ASCII, with no spaces');
 };
-
-/** The value of a flag that is not a setting. */
-export function flagValue<Value>(flag: string, typed: string | undefined, parse: Parser<Value>): Value | undefined {
-  try {
-    return typed === undefined ? undefined : parse(typed);
-  } catch (error) {
-    throw new UsageError(`${flag}: ${(error as Error).message}`);
-  }
-}

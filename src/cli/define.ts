@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Context } from '../app/home.ts';
 import { flagOf, type Group, SETTING_ENTRIES, type SettingName, type Settings } from '../app/settings.ts';
+import { wholeNumber } from '../app/values.ts';
+import { UsageError } from '../http/errors.ts';
 import { readContext } from './context.ts';
 import { vetIfReleased } from './released-state.ts';
 
@@ -70,6 +72,18 @@ export function flagsOf(
   );
 }
 
+/** The parser of a flag that may be given several times. */
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const maxTokensOption = (about: string, least = 100): Option =>
+  new Option('--max-tokens <N>', about).argParser((typed) => {
+    try {
+      return wholeNumber(least)(typed);
+    } catch (error) {
+      throw new UsageError(`--max-tokens: ${(error as Error).message}`);
+    }
+  });
+
 /** Returns the exit code, if it is not 0. */
 type Action = (invocation: Invocation<never>) => Promise<number | undefined>;
 
@@ -94,7 +108,7 @@ export function define(
     if (!settings.includes(group) && !settings.includes(name)) continue;
     const note = list ? ' (repeatable)' : initial && argument ? ` (default: ${initial})` : '';
     const option = new Option(`--${flagOf(name)}${argument && ` <${argument}>`}`, about + note);
-    if (list) option.argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+    if (list) option.argParser(repeatable);
     command.addOption(option.helpGroup(HEADINGS[group] ?? 'Options:'));
   }
   command

@@ -2,7 +2,7 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../app/version.ts';
 import { SHELLS } from '../client-setup/shells.ts';
-import { define, PROXY_SETTINGS } from './define.ts';
+import { define, maxTokensOption, PROXY_SETTINGS } from './define.ts';
 import { defineAgents } from './program/agents.ts';
 import { defineMcp } from './program/mcp.ts';
 import { defineRules } from './program/rules.ts';
@@ -77,7 +77,7 @@ export function buildProgram(): Command {
       .option('--method <METHOD>', "That request's method (default: GET)")
       .option('--level <LEVEL>', 'off, safe, lean or dense (default: lean)')
       .option('--fields <PATHS>', 'Keep only these comma-separated paths')
-      .option('--max-tokens <N>', 'Shorten text and drop items until the output fits'),
+      .addOption(maxTokensOption('Shorten text and drop items until the output fits', 1)),
     ['rules', 'maxBody', 'workTimeout'],
     [
       'kubectl get pods -o json | prunewire prune',

@@ -2,7 +2,7 @@
 import { yamlThatKeeps } from '../replay/losses.ts';
 import type { Report, UsedLater } from '../replay/report.ts';
 import type { Named, Tokens } from '../replay/tally.ts';
-import { table } from './terminal.ts';
+import { counted, table } from './terminal.ts';
 
 const TOP_ROWS = 10;
 const LISTED_VALUES = 50;
@@ -19,8 +19,6 @@ export const inert = (line: string): string =>
   );
 
 const clipped = (text: string): string => (text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS)}…` : text);
-const counted = (count: number, thing: string): string =>
-  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
 const percent = (part: number, whole: number): string => `${(whole && (100 * part) / whole).toFixed(1)}%`;
 const saved = ({ before, after }: Tokens): string => percent(before - after, before);
 

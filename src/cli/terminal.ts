@@ -1,3 +1,4 @@
+import { type Context, ruleFoldersOf } from '../app/home.ts';
 import { type LoadOptions, loadRules } from '../rules/load.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 
@@ -12,9 +13,15 @@ export function warn(message: string): void {
   process.stderr.write(`prunewire: ${message}\n`);
 }
 
-/** Loads the rules, and tells the user of any that were ignored. */
-export async function loadRulesAloud(options: LoadOptions): Promise<RuleSet> {
-  const rules = await loadRules(options);
+export const counted = (count: number, thing: string): string =>
+  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
+
+/** Loads the user's rules, and tells them of any that were ignored. `extra` comes on top of the setting `rules`. */
+export async function loadRulesAloud(
+  { home, settings }: Context,
+  { extra = [], openTls = [] }: Pick<LoadOptions, 'extra' | 'openTls'> = {},
+): Promise<RuleSet> {
+  const rules = await loadRules({ ...ruleFoldersOf(home, [...settings.rules, ...extra]), openTls });
   for (const notice of rules.notices) warn(notice);
   return rules;
 }

@@ -1,18 +1,18 @@
 // What the commands that read saved conversations share.
 import { existsSync } from 'node:fs';
-import type { Environment } from '../client-setup/environment.ts';
 import { UsageError } from '../http/errors.ts';
 import { findTranscripts, type Transcript, usualFolders, type Watcher } from '../replay/transcripts.ts';
 import { placeOf } from './agents.ts';
-import { printable, warn } from './terminal.ts';
+import type { Invocation } from './define.ts';
+import { counted, printable, warn } from './terminal.ts';
 
 /** A terminal's line is rewritten, and a log gets a new one. */
 const PROGRESS_MS = { terminal: 200, log: 10_000 };
 
 const unreadable = ({ message }: Error): void => warn(`Skipping what cannot be read: ${printable(message)}`);
 
-/** The transcripts at these paths or, given none, in the agents' own folders. `where` names the places. */
-export function transcriptsAt(paths: string[], env: Environment): { transcripts: Transcript[]; where: string } {
+/** The transcripts at the paths that were typed or, given none, in the agents' own folders. `where` names the places. */
+export function transcriptsAt({ args: paths, env }: Invocation): { transcripts: Transcript[]; where: string } {
   const missing = paths.find((path) => !existsSync(path));
   if (missing !== undefined) throw new UsageError(`${printable(missing)} does not exist. Check the path.`);
   const places = paths.length > 0 ? paths : usualFolders(placeOf(env));
@@ -23,7 +23,7 @@ export function transcriptsAt(paths: string[], env: Environment): { transcripts:
 export function showProgress(transcripts: Transcript[]): Watcher & { end(): void } {
   const { stderr } = process;
   const total = transcripts.reduce((sum, { bytes }) => sum + bytes, 0);
-  const task = `Reading ${transcripts.length} file${transcripts.length === 1 ? '' : 's'}, ${(total / 1e6).toFixed(1)} MB`;
+  const task = `Reading ${counted(transcripts.length, 'file')}, ${(total / 1e6).toFixed(1)} MB`;
   const rewrite = (text: string): void => void stderr.write(`\r\x1b[K${text}`);
   let read = 0;
   let due = 0;

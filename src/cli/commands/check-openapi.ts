@@ -83,16 +83,14 @@ function linesOf(report: PackReport, withFields: boolean): string[] {
 }
 
 /** `rules check --openapi FILE`. Each argument is the name of a pack, or a file or folder of packs. */
-export async function checkOpenApi(
-  file: string,
-  { settings, home, flags, args }: Invocation<{ json?: boolean }>,
-): Promise<undefined> {
+export async function checkOpenApi(file: string, invocation: Invocation<{ json?: boolean }>): Promise<undefined> {
+  const { settings, home, flags, args } = invocation;
   const inForce = (await loadRules(ruleFoldersOf(home, settings.rules))).packs.map(({ name }) => name);
   const paths = args.filter((arg) => !inForce.includes(arg));
   const missing = paths.find((path) => !existsSync(path));
   if (missing)
     throw new UsageError(`There is no pack or file called ${missing}. "prunewire rules list" names the packs.`);
-  const rules = await loadRulesAloud(ruleFoldersOf(home, [...settings.rules, ...paths]));
+  const rules = await loadRulesAloud(invocation, { extra: paths });
   const files = paths.flatMap(listRuleFiles);
   const names = [
     ...args,

@@ -2,13 +2,11 @@ import { diskDefaultsOf, journalFolderOf } from '../../app/home.ts';
 import { clearJournal } from '../../dashboard/record/journal.ts';
 import { clearDiskStore } from '../../originals/disk-files.ts';
 import type { Invocation } from '../define.ts';
-import { print } from '../terminal.ts';
+import { counted, print } from '../terminal.ts';
 
 export async function clear({ settings, home }: Invocation): Promise<undefined> {
   const folder = settings.storeDir ?? diskDefaultsOf(home).storeDir;
   const count = await clearDiskStore(folder);
   await clearJournal(journalFolderOf(home));
-  print(
-    `Deleted ${count} ${count === 1 ? 'original' : 'originals'} from ${folder}, and the dashboard's record of requests`,
-  );
+  print(`Deleted ${counted(count, 'original')} from ${folder}, and the dashboard's record of requests`);
 }

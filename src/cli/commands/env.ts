@@ -1,4 +1,3 @@
-import { ruleFoldersOf } from '../../app/home.ts';
 import { socksVariable } from '../../client-setup/environment.ts';
 import { assignment, type Shell, usersShell } from '../../client-setup/shells.ts';
 import { clientVariables } from '../../client-setup/variables.ts';
@@ -15,7 +14,7 @@ export async function env(invocation: Invocation<{ shell?: Shell; level?: string
   const ca = readCa(invocation);
   if (!(await healthAt(url)))
     warn(`nothing answers at ${url}. Until "prunewire serve" does, these settings cut the shell off.`);
-  const rules = await loadRulesAloud(ruleFoldersOf(home, settings.rules));
+  const rules = await loadRulesAloud(invocation);
   const variables = clientVariables(invocation.env, home.state, {
     url,
     level: wireLevel(invocation),
@@ -23,9 +22,6 @@ export async function env(invocation: Invocation<{ shell?: Shell; level?: string
     ca,
     rules,
   });
-  print(
-    ...Object.entries(variables).map(([name, value]) =>
-      assignment(flags.shell ?? usersShell(invocation.env), name, value),
-    ),
-  );
+  const shell = flags.shell ?? usersShell(invocation.env);
+  print(...Object.entries(variables).map(([name, value]) => assignment(shell, name, value)));
 }

@@ -1,4 +1,3 @@
-import { ruleFoldersOf } from '../../app/home.ts';
 import type { Level, Source } from '../../engine/engine.ts';
 import { pruneJson } from '../../engine/json.ts';
 import { type Choice, choose, matchesFor } from '../../engine/policy/choose.ts';
@@ -115,13 +114,12 @@ async function explainLevel(rules: RuleSet, source: Source, level: Level, bytes:
   explainUrl(matches);
 }
 
-export async function explain({
-  settings,
-  home,
-  flags,
-  args: [url = '', file],
-}: Invocation<{ api?: string; method?: string; level?: string }>): Promise<undefined> {
-  const rules = await loadRulesAloud({ ...ruleFoldersOf(home, settings.rules), openTls: settings.openTls });
+export async function explain(
+  invocation: Invocation<{ api?: string; method?: string; level?: string }>,
+): Promise<undefined> {
+  const { settings, flags } = invocation;
+  const [url = '', file] = invocation.args;
+  const rules = await loadRulesAloud(invocation, { openTls: settings.openTls });
   const target = url === '-' ? undefined : typedTarget(url);
   const bytes = file ? minify(await readInput(file, settings.maxBody)) : undefined;
   if (typeof bytes === 'string') throw new UsageError(`${file}: ${explainReason(bytes)}.`);

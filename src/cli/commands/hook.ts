@@ -2,19 +2,14 @@ import type { Hooking } from '../../agents/agent.ts';
 import { AGENTS } from '../../agents/agents.ts';
 import type { AgentName } from '../../agents/names.ts';
 import { HookToolbox, openHook } from '../../app/hook.ts';
-import { flagValue, wholeNumber } from '../../app/values.ts';
 import { serveOverStdio } from '../../mcp/stdio.ts';
 import { INSTALLED_HOOK_OFF, placeOf } from '../agents.ts';
 import type { Invocation } from '../define.ts';
 import { parentArgs } from '../parent-args.ts';
 
-export async function hook(invocation: Invocation<{ maxTokens?: string; run?: string }>): Promise<undefined> {
-  const {
-    settings,
-    env,
-    flags,
-    args: [name, ...agentArgs],
-  } = invocation;
+export async function hook(invocation: Invocation<{ maxTokens?: number; run?: string }>): Promise<undefined> {
+  const { settings, env, flags } = invocation;
+  const [name, ...agentArgs] = invocation.args;
   const maxMessageBytes = Math.min(2 * settings.maxBody, 500 << 20);
   if (!flags.run && env[INSTALLED_HOOK_OFF] === name) {
     await serveOverStdio(new HookToolbox([], async () => undefined), maxMessageBytes);
@@ -24,7 +19,7 @@ export async function hook(invocation: Invocation<{ maxTokens?: string; run?: st
   const { toolbox, close } = await openHook(invocation, {
     hooking: AGENTS[name as AgentName].hooking as Hooking,
     place: placeOf(env, [...agentArgs, ...parentArgs()]),
-    maxTokens: flagValue('--max-tokens', flags.maxTokens, wholeNumber(100)),
+    maxTokens: flags.maxTokens,
     tag: flags.run,
   });
   // Agents end their servers by a signal, and the totals must be saved first.

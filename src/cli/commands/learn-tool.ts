@@ -15,8 +15,8 @@ export const mayBeTranscripts = (path: string): boolean =>
 
 /** The samples of the tool that is named, or else of the one that gave the most JSON. */
 export async function toolSamples(invocation: Invocation<{ tool?: string }>, rules: RuleSet): Promise<Sampled> {
-  const { args, env, flags } = invocation;
-  const { transcripts, where } = transcriptsAt(args, env);
+  const { flags } = invocation;
+  const { transcripts, where } = transcriptsAt(invocation);
   const stage = stageOf(invocation, rules);
   const listTools = async (): Promise<string[]> => {
     const progress = showProgress(transcripts);

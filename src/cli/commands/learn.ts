@@ -138,13 +138,12 @@ function learnInto(file: string, text: string, earlier: PackFile[], { target, sa
 }
 
 export async function learn(invocation: Invocation<Flags>): Promise<undefined> {
-  const { settings, home, flags } = invocation;
-  const folders = ruleFoldersOf(home, settings.rules);
-  const rules = await loadRulesAloud(folders);
+  const { home, flags } = invocation;
+  const rules = await loadRulesAloud(invocation);
   const { files } = rules;
   const subject = await subjectOf(invocation, rules);
 
-  const [file, name] = destinationOf(files, subject, flags, folders.user);
+  const [file, name] = destinationOf(files, subject, flags, ruleFoldersOf(home, []).user);
   // A rule can build only on the files that will be read before its own.
   const own = files.findIndex((each) => file !== undefined && resolve(each.file) === resolve(file));
   const isLater = ({ layer, file: other }: PackFile): boolean =>

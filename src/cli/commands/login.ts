@@ -3,7 +3,7 @@ import { openRemote, parseServerUrl } from '../../app/remote.ts';
 import { askForChallenge, type SignInAsked, signInTo } from '../../app/sign-in.ts';
 import { openUrl } from '../browser.ts';
 import type { Invocation } from '../define.ts';
-import { print, warn } from '../terminal.ts';
+import { counted, print, warn } from '../terminal.ts';
 
 const REMEDY = "Try again, or give `mcp wrap` a token, as in --header 'Authorization: Bearer $TOKEN'.";
 
@@ -36,5 +36,5 @@ export async function logout({ args: [typed], home }: Invocation): Promise<undef
   const count = await forgetGrants(home, typed === undefined ? undefined : parseServerUrl(typed));
   if (count === 0 && typed)
     print('There is no sign-in to that URL. Write it as `mcp wrap` has it, or leave it out to forget all.');
-  else print(`Forgot ${count} ${count === 1 ? 'sign-in' : 'sign-ins'}.`);
+  else print(`Forgot ${counted(count, 'sign-in')}.`);
 }

@@ -2,7 +2,6 @@ import { namesUrl } from '../../agents/clients/names.ts';
 import { openSidecar, type Sidecar } from '../../app/sidecar.ts';
 import { preferringDisk } from '../../app/store.ts';
 import { messageLimit } from '../../app/tools.ts';
-import { flagValue, wholeNumber } from '../../app/values.ts';
 import { VERSION } from '../../app/version.ts';
 import { UsageError } from '../../http/errors.ts';
 import { ENDING_SIGNALS } from '../../mcp/lines.ts';
@@ -46,7 +45,7 @@ export async function mcp(invocation: Invocation<{ level?: string }>): Promise<u
 
 type WrapInvocation = Invocation<{
   level?: string;
-  maxTokens?: string;
+  maxTokens?: number;
   header?: string[];
   envHeader?: string[];
   hideTool?: string;
@@ -94,7 +93,7 @@ async function wrappedBy(invocation: WrapInvocation): Promise<Wrapped> {
 }
 
 export async function wrap(invocation: WrapInvocation): Promise<number> {
-  const tokens = flagValue('--max-tokens', invocation.flags.maxTokens, wholeNumber(100));
+  const tokens = invocation.flags.maxTokens;
   const [wrapped, sidecar, { wrapServer }] = await Promise.all([
     wrappedBy(invocation),
     open(invocation, 'wrap'),

@@ -1,6 +1,4 @@
 import { once } from 'node:events';
-import { ruleFoldersOf } from '../../app/home.ts';
-import { flagValue, wholeNumber } from '../../app/values.ts';
 import type { Outcome, Reader } from '../../engine/engine.ts';
 import { rulesFromFields } from '../../engine/policy/asks.ts';
 import { Pruner } from '../../engine/pruner.ts';
@@ -16,7 +14,7 @@ interface Flags {
   method?: string;
   level?: string;
   fields?: string;
-  maxTokens?: string;
+  maxTokens?: number;
 }
 
 async function write(bytes: Buffer | string): Promise<void> {
@@ -35,8 +33,9 @@ async function readOrPass(input: AsyncIterable<Buffer>, limit: number): Promise<
   return length > limit ? undefined : Buffer.concat(chunks);
 }
 
-export async function prune({ settings, home, flags, args: [file = '-'] }: Invocation<Flags>): Promise<number> {
-  const rules = await loadRulesAloud(ruleFoldersOf(home, settings.rules));
+export async function prune(invocation: Invocation<Flags>): Promise<number> {
+  const { settings, flags, args } = invocation;
+  const rules = await loadRulesAloud(invocation);
   const source = {
     target: flags.url ? typedTarget(flags.url) : undefined,
     method: flags.method?.toUpperCase(),
@@ -44,13 +43,13 @@ export async function prune({ settings, home, flags, args: [file = '-'] }: Invoc
   };
   const reader: Reader = {
     kind: 'caller',
-    level: flagLevel({ settings, flags }, 'lean'),
+    level: flagLevel(invocation, 'lean'),
     rules: flags.fields ? rulesFromFields(flags.fields) : undefined,
-    budget: tokenBudget(flagValue('--max-tokens', flags.maxTokens, wholeNumber(1))),
+    budget: tokenBudget(flags.maxTokens),
   };
   const pruner = new Pruner({ rules: () => rules, workTimeout: settings.workTimeout, listener: { crashed: warn } });
 
-  const bytes = await readOrPass(openInput(file), settings.maxBody);
+  const bytes = await readOrPass(openInput(args[0] ?? '-'), settings.maxBody);
   const outcome: Outcome = bytes
     ? await pruner.prune({ format: 'json', bytes }, source, reader)
     : { kind: 'skipped', reason: 'too-large' };

@@ -33,13 +33,10 @@ function describeHosts({ name, hosts, openHosts }: Pack): string {
   return groups.join('; ') || 'no hosts';
 }
 
-export async function list({
-  settings,
-  home,
-  flags,
-  args: [name],
-}: Invocation<{ json?: boolean }>): Promise<undefined> {
-  const rules = await loadRulesAloud({ ...ruleFoldersOf(home, settings.rules), openTls: settings.openTls });
+export async function list(invocation: Invocation<{ json?: boolean }>): Promise<undefined> {
+  const { settings, flags } = invocation;
+  const [name] = invocation.args;
+  const rules = await loadRulesAloud(invocation, { openTls: settings.openTls });
   const packs = rules.packs.filter((pack) => (name ? pack.name === name : pack.rules.length + pack.hosts.length > 0));
   if (packs.length === 0)
     throw new UsageError(`There is no pack called ${name}. "prunewire rules list" names them all.`);
@@ -65,11 +62,11 @@ export async function list({
 }
 
 export async function check(invocation: Invocation<{ openapi?: string; json?: boolean }>): Promise<undefined> {
-  const { settings, home, flags, args } = invocation;
+  const { home, flags, args } = invocation;
   if (flags.openapi !== undefined) return (await import('./check-openapi.ts')).checkOpenApi(flags.openapi, invocation);
   if (flags.json) throw new UsageError('--json goes with --openapi FILE.');
-  const folders = ruleFoldersOf(home, [...settings.rules, ...args]);
-  const rules = await loadRulesAloud(folders);
+  const folders = ruleFoldersOf(home, []);
+  const rules = await loadRulesAloud(invocation, { extra: args });
   // Checking is what comes before trusting, so the project's folder is checked even while it is ignored.
   const ignored = !rules.files.some(({ layer }) => layer === 'project');
   const project = ignored ? await parseRuleFiles(readLayer(folders.project.folder, 'project'), rules.files) : [];

@@ -5,7 +5,6 @@ import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { HOOKED_AGENTS } from '../../agents/names.ts';
 import { preferringDisk } from '../../app/store.ts';
-import { flagValue, wholeNumber } from '../../app/values.ts';
 import { UsageError } from '../../http/errors.ts';
 import { describeSummary, summarise } from '../../report/summary.ts';
 import type { Invocation } from '../define.ts';
@@ -17,7 +16,7 @@ interface RunFlags {
   agent?: string;
   hook: boolean;
   level?: string;
-  maxTokens?: string;
+  maxTokens?: number;
   store?: string;
 }
 
@@ -45,7 +44,7 @@ export async function run(invocation: Invocation<RunFlags>): Promise<number> {
   const { env, flags, args } = invocation;
   const program = basename(args[0] ?? '').replace(/\.(exe|cmd)$/i, '');
   const agent = HOOKED_AGENTS.find((name) => name === (flags.agent ?? program));
-  if (flagValue('--max-tokens', flags.maxTokens, wholeNumber(100)) && !(agent && flags.hook)) {
+  if (flags.maxTokens && !(agent && flags.hook)) {
     throw new UsageError('--max-tokens is for the hook, which this run lacks. Name the agent with --agent.');
   }
   tuneHeap();

@@ -1,15 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { builtInExamples, type ExampleFile, faultsOf } from '../../app/examples.ts';
-import { ruleFoldersOf } from '../../app/home.ts';
 import { Pruner } from '../../engine/pruner.ts';
 import { UsageError } from '../../http/errors.ts';
 import { listRuleFiles } from '../../rules/layers.ts';
 import { RuleSet } from '../../rules/rule-set.ts';
 import type { Invocation } from '../define.ts';
-import { loadRulesAloud, print, printable, warn } from '../terminal.ts';
-
-const counted = (count: number): string => `${count} ${count === 1 ? 'example' : 'examples'}`;
+import { counted, loadRulesAloud, print, printable, warn } from '../terminal.ts';
 
 /** Prints each example that fails, and counts them. */
 async function run(pruner: Pruner, { file, examples }: ExampleFile): Promise<number> {
@@ -24,10 +21,11 @@ async function run(pruner: Pruner, { file, examples }: ExampleFile): Promise<num
   return failed;
 }
 
-export async function test({ settings, home, args }: Invocation): Promise<number> {
+export async function test(invocation: Invocation): Promise<number> {
+  const { settings, args } = invocation;
   const paths = args.filter((arg) => existsSync(arg));
   const names = args.filter((arg) => !paths.includes(arg));
-  const rules = await loadRulesAloud(ruleFoldersOf(home, [...settings.rules, ...paths]));
+  const rules = await loadRulesAloud(invocation, { extra: paths });
   const unknown = names.find((name) => !rules.packs.some((pack) => pack.name === name));
   if (unknown) throw new UsageError(`There is no file, folder or pack called ${unknown}.`);
 
@@ -52,10 +50,10 @@ export async function test({ settings, home, args }: Invocation): Promise<number
   for (const each of builtIn) failed += await run(unchanged, each);
   for (const each of own) {
     const failing = await run(prunerOf(rules), each);
-    if (failing === 0) print(`ok    ${each.file} (${counted(each.examples.length)})`);
+    if (failing === 0) print(`ok    ${each.file} (${counted(each.examples.length, 'example')})`);
     failed += failing;
   }
   const countOf = (list: ExampleFile[]): number => list.reduce((sum, { examples }) => sum + examples.length, 0);
-  print(`${counted(countOf(own))} of yours and ${countOf(builtIn)} built in: ${failed || 'none'} failed.`);
+  print(`${counted(countOf(own), 'example')} of yours and ${countOf(builtIn)} built in: ${failed || 'none'} failed.`);
   return failed > 0 ? 1 : 0;
 }

@@ -2,7 +2,7 @@
 import { Argument, type Command, Option } from 'commander';
 import { CLIENT_NAMES } from '../../agents/clients/names.ts';
 import { AGENT_NAMES, HOOKED_AGENTS } from '../../agents/names.ts';
-import { define, HOOK_SETTINGS, PROXY_SETTINGS } from '../define.ts';
+import { define, HOOK_SETTINGS, maxTokensOption, PROXY_SETTINGS } from '../define.ts';
 
 export function defineAgents(program: Command): void {
   define(
@@ -13,7 +13,7 @@ export function defineAgents(program: Command): void {
       )
       .argument('[PATH...]', 'Transcripts, or folders of them (default: those of Claude Code, Codex and pi)')
       .option('--json', 'As JSON')
-      .option('--max-tokens <N>', "The most tokens in an output that the hook cuts (default: the agent's cap)"),
+      .addOption(maxTokensOption("The most tokens in an output that the hook cuts (default: the agent's cap)")),
     ['rules', 'maxBody', 'hookLevel', 'hookSkipServer', 'hookSkipTool', 'hookSkipCommand'],
     [
       'prunewire replay',
@@ -32,7 +32,7 @@ export function defineAgents(program: Command): void {
       )
       .option('--level <LEVEL>', 'Cut on the wire too, for every program: off, safe, lean or dense (default: off)')
       .option('--no-hook', 'Leave the agent without the hook')
-      .option('--max-tokens <N>', "The most tokens in an output that the hook cuts (default: the agent's cap)")
+      .addOption(maxTokensOption("The most tokens in an output that the hook cuts (default: the agent's cap)"))
       .passThroughOptions(),
     [...PROXY_SETTINGS, 'hook'],
     ['prunewire run -- claude', 'prunewire run --level lean --log-file proxy.log -- python agent.py'],
@@ -60,7 +60,7 @@ export function defineAgents(program: Command): void {
       .addArgument(new Argument('<AGENT>').choices(HOOKED_AGENTS))
       .argument('[AGENT-ARGUMENT...]', 'Those that may bring hooks of your own')
       .option('--run <TAG>', 'The run that it belongs to')
-      .option('--max-tokens <N>', 'The most tokens in an output'),
+      .addOption(maxTokensOption('The most tokens in an output')),
     HOOK_SETTINGS,
     ['prunewire hook claude'],
     async () => (await import('../commands/hook.ts')).hook,

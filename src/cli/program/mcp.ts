@@ -1,7 +1,7 @@
 // The flags and the help of `mcp` and the commands under it.
 import { type Command, Option } from 'commander';
 import { namesUrl } from '../../agents/clients/names.ts';
-import { define } from '../define.ts';
+import { define, maxTokensOption, repeatable } from '../define.ts';
 
 export function defineMcp(program: Command): void {
   const mcp = program
@@ -22,16 +22,16 @@ export function defineMcp(program: Command): void {
       .description("Stand in front of another MCP server, and prune its tools' results")
       .argument('<COMMAND...>', 'The command of a stdio server, or the URL of a Streamable HTTP one')
       .option('--level <LEVEL>', 'off, safe, lean or dense (default: dense)')
-      .option('--max-tokens <N>', 'The most tokens in a result (default: tool-budget)')
+      .addOption(maxTokensOption('The most tokens in a result (default: tool-budget)'))
       .option(
         '-H, --header <HEADER>',
         'For a URL: "Name: value", where $VARIABLE is read from the environment (repeatable; also PRUNEWIRE_HEADERS)',
-        (header: string, earlier: string[] = []) => [...earlier, header],
+        repeatable,
       )
       .option(
         '--env-header <NAME=VARIABLE>',
         'For a URL: a header that is sent only if the variable is set (repeatable)',
-        (pair: string, earlier: string[] = []) => [...earlier, pair],
+        repeatable,
       )
       .addOption(new Option('--hide-tool <NAME>', "Leaves a tool of the server's out of its list").hideHelp())
       .addOption(new Option('--setup <NOTES>', 'What `setup --remove` needs to undo this entry').hideHelp())
