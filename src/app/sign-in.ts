@@ -1,9 +1,11 @@
 // Wires up OAuth for `mcp wrap URL`. The SDK loads only once a server has asked for it.
+import { isIP } from 'node:net';
 import { hostPatternsOf } from '../http/target.ts';
 import type { RemoteServer } from '../mcp/remote/endpoint.ts';
 import { Authorizer } from '../mcp/sign-in/authorizer.ts';
 import type { Outcome, SignIn } from '../mcp/sign-in/sign-in.ts';
-import { type Reach, refusalOf } from '../upstream/guard.ts';
+import { targetOf } from '../tools/urls.ts';
+import { isLoopback, type Reach, refusalOf } from '../upstream/guard.ts';
 import { grantsFor } from './grants.ts';
 import type { Context } from './home.ts';
 import type { RemoteWay } from './remote.ts';
@@ -72,11 +74,13 @@ export async function signInTo(
   user: Pick<SignIn, 'open' | 'say'> & { patienceMs?: number },
 ): Promise<Outcome> {
   const { signIn } = await import('../mcp/sign-in/sign-in.ts');
-  const checkAddress = (host: string, address: string): void => {
+  const checkPage = (page: URL): void => {
+    const { host } = targetOf(page);
+    const address = isIP(host) ? host : isLoopback(host) && '127.0.0.1';
     const allowed = context.settings.allowHost.some((each) => hostPatternsOf(host).includes(each.toLowerCase()));
-    const refusal = refusalOf(address, allowed ? 'local' : reach);
+    const refusal = address && refusalOf(address, allowed ? 'local' : reach);
     if (refusal) throw new Error(`Its sign-in page is at ${host}, which is ${refusal}.`);
   };
-  const options = { server: way.url, challenge, grants: grantsFor(context.home, way.url), checkAddress };
+  const options = { server: way.url, challenge, grants: grantsFor(context.home, way.url), checkPage };
   return withFetch(context, way, reach, (fetchFn) => signIn({ patienceMs: PATIENCE_MS, ...options, ...user, fetchFn }));
 }

@@ -52,11 +52,14 @@ function checkAgent(name: AgentName, env: Environment, harmlessHooks: string[]):
   return { state: 'ok', says: `covered by the ${hooking ? 'hook' : 'sidecar'}, in ${entry.file}` };
 }
 
+/** What `check` finds of an agent or a client, unless its settings are broken. */
+export function findingOf(name: string, check: () => Omit<Finding, 'name'>): Finding {
+  try {
+    return { name, ...check() };
+  } catch (error) {
+    return { name, state: 'note', says: `not covered: its settings cannot be read: ${(error as Error).message}` };
+  }
+}
+
 export const checkAgents = (env: Environment, harmlessHooks: string[]): Finding[] =>
-  AGENT_NAMES.map((name) => {
-    try {
-      return { name, ...checkAgent(name, env, harmlessHooks) };
-    } catch (error) {
-      return { name, state: 'note', says: `not covered: its settings cannot be read: ${(error as Error).message}` };
-    }
-  });
+  AGENT_NAMES.map((name) => findingOf(name, () => checkAgent(name, env, harmlessHooks)));

@@ -1,6 +1,7 @@
 // `setup CLIENT --wrap`, and its undoing. It prints names and keys, but no argument, value or path of a URL: any may be secret.
 import { existsSync, realpathSync } from 'node:fs';
 import { join, win32 } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { CLIENTS, type Client, type Server } from '../agents/clients/clients.ts';
 import { FIRST_TURN_LINE } from '../agents/clients/codex-start.ts';
 import { type ClientName, SETUP_FLAG } from '../agents/clients/names.ts';
@@ -55,17 +56,12 @@ export function wrappingsOf(
 
 /** Which keys of an entry were added, changed and removed. */
 function changesOf(before: Server, after: Server = {}): string {
-  const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
-  const groups = Object.entries({
+  const keys = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
+  return Object.entries({
     adds: keys.filter((key) => !(key in before)),
     changes: keys.filter((key) => key in before && key in after),
     removes: keys.filter((key) => !(key in after)),
-  });
-  return groups
-    .map(
-      ([verb, some]) =>
-        [verb, some.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]))] as const,
-    )
+  })
     .flatMap(([verb, some]) => (some.length > 0 ? `${verb} ${some.join(', ')}` : []))
     .join('; ');
 }

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { CLIENTS } from '../agents/clients/clients.ts';
 import { CLIENT_NAMES, type ClientName } from '../agents/clients/names.ts';
 import { OUR_OWN, WRAPPED_ALREADY } from '../agents/clients/obstacles.ts';
-import { checkAgents, type Finding, isOnPath } from './agent-findings.ts';
+import { checkAgents, type Finding, findingOf, isOnPath } from './agent-findings.ts';
 import { placeOf } from './agents.ts';
 import { ownSignInHosts, serversOf, wrappingsOf } from './client-servers.ts';
 import type { Invocation } from './define.ts';
@@ -47,12 +47,8 @@ export async function listCoverage(invocation: Invocation): Promise<void> {
     checkAgents(invocation.env, invocation.settings.harmlessHook).map((each) => [each.name, each]),
   );
   for (const name of CLIENT_NAMES) {
-    try {
-      findings.set(name, checkClient(name, invocation, hosts, findings.get(name)));
-    } catch (error) {
-      const says = `not covered: its settings cannot be read: ${(error as Error).message}`;
-      findings.set(name, { name, state: 'note', says });
-    }
+    const finding = findingOf(name, () => checkClient(name, invocation, hosts, findings.get(name)));
+    findings.set(name, finding);
   }
   const rows = [...findings.values()]
     .filter(({ state }) => state !== 'skip')

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
+import { send } from '../../http/reply.ts';
 
 export interface Callback {
   url: string;
@@ -17,10 +18,8 @@ const PATH = '/callback';
 const STRAY = 'The browser came back from another sign-in, which was ignored: its state is not ours.';
 
 /** Plain text, since it may quote the authorization server. */
-function show(response: ServerResponse, status: number, text: string): void {
-  const headers = { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' };
-  response.writeHead(status, { ...headers, 'cache-control': 'no-store', connection: 'close' }).end(`${text}\n`);
-}
+const show = (response: ServerResponse, status: number, text: string): void =>
+  send(response, status, 'text/plain; charset=utf-8', `${text}\n`, { Connection: 'close' });
 
 /** Listens on `port` if that is free, and else on any. */
 export async function openCallback(port: number, say: (message: string) => void): Promise<Callback> {

@@ -1,7 +1,7 @@
 // The SDK's requests to an authorization server. Their URLs come from the MCP server, and are not trusted.
-import { isIP } from 'node:net';
 import { type FetchLike, OAuthError, RegistrationRejectedError } from '@modelcontextprotocol/client';
 import { pairsOf } from '../../http/headers.ts';
+import { targetOf } from '../../tools/urls.ts';
 import { isLoopback } from '../../upstream/guard.ts';
 import type { Upstream } from '../../upstream/upstream.ts';
 import { wholeBody } from '../remote/replies.ts';
@@ -11,20 +11,11 @@ const PATIENCE_MS = 30_000;
 const MAX_REPLY_BYTES = 1 << 20;
 const MAX_QUOTED = 300;
 
-/** Without the brackets of an IPv6 address. */
-export const hostOf = ({ hostname }: URL): string => hostname.replace(/^\[|\]$/g, '');
-
 /** Plain http is for loopback, and for the origin that the user typed. */
 export function checkScheme(url: URL, server: URL): void {
-  const plainIsFine = isLoopback(hostOf(url)) || url.origin === server.origin;
-  if (url.protocol === 'https:' || (url.protocol === 'http:' && plainIsFine)) return;
+  if (url.protocol === 'https:') return;
+  if (url.protocol === 'http:' && (isLoopback(targetOf(url).host) || url.origin === server.origin)) return;
   throw new Error(`It names a ${url.protocol} URL, where only https: is safe.`);
-}
-
-/** The address that a URL gives outright, if it gives one. */
-export function addressIn(url: URL): string | undefined {
-  const host = hostOf(url);
-  return isIP(host) ? host : isLoopback(host) ? '127.0.0.1' : undefined;
 }
 
 /** It sends none of the user's headers and no cookie. The SDK follows redirects, and only within an origin. */

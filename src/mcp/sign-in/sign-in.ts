@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as sdk from '@modelcontextprotocol/client';
 import { type Callback, openCallback } from './callback.ts';
 import type { Grant, GrantStore } from './grant.ts';
-import { addressIn, causeOf, checkScheme, hostOf, quoted } from './oauth-requests.ts';
+import { causeOf, checkScheme, quoted } from './oauth-requests.ts';
 
 export interface SignIn {
   server: URL;
@@ -12,8 +12,8 @@ export interface SignIn {
   challenge: string;
   grants: GrantStore;
   fetchFn: sdk.FetchLike;
-  /** Throws if the server may not send us to this address. */
-  checkAddress(host: string, address: string): void;
+  /** Throws if the server may not send the user to this page. */
+  checkPage(url: URL): void;
   /** Brings the user to the authorization server's page. */
   open(url: string): void;
   say(message: string): void;
@@ -112,8 +112,7 @@ async function obtain(options: SignIn, callback: Callback, earlier: Grant | unde
     state: callback.state,
   });
   checkScheme(authorizationUrl, server);
-  const address = addressIn(authorizationUrl);
-  if (address) options.checkAddress(hostOf(authorizationUrl), address);
+  options.checkPage(authorizationUrl);
   // If the authorization server has forgotten our registration, only the browser hears of it. So the next try registers anew.
   await grants.update(async (grant) => (grant?.tokens ? grant : undefined));
   options.open(authorizationUrl.href);
