@@ -41,6 +41,7 @@ describe('setup', () => {
     ['codex', {}],
     ['codex', { [CODEX]: '# Mine\r\nmodel = "acme"\r\n\r\n[mcp_servers.own]\r\ncommand = "own" # no line end' }],
     ['gemini', { [GEMINI]: '' }],
+    ['gemini', { [GEMINI]: '{"mcpServers":{},"mcpServers":{"own":{"command":"own"}}}' }],
     ['gemini', { [GEMINI]: '{"theme":"dark","mcpServers":{}}' }],
     [
       'gemini',

@@ -1,4 +1,5 @@
 // What editing needs of a settings file, whether it is JSON or TOML, and the edits of lists that the two share.
+import { applyEdits as apply } from 'jsonc-parser';
 
 export type Path = (string | number)[];
 export type Span = [start: number, end: number];
@@ -8,7 +9,7 @@ export type Edit = [start: number, end: number, text: string];
 export interface SettingsText {
   text: string;
   value: unknown;
-  /** Where a string or a list is written. */
+  /** Where a string or a list is written, or in JSON any value. */
   spanOf(path: Path): Span | undefined;
   /** Gives a member another key, in the same quotes. */
   renamed(path: Path, key: string): Edit[];
@@ -24,18 +25,12 @@ export type Format = (text: string) => SettingsText;
 
 export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
-/** The edits must not overlap. */
-export function applyEdits(text: string, edits: Edit[]): string {
-  let read = 0;
-  const parts = edits
-    .toSorted(([a], [b]) => a - b)
-    .map(([start, end, part]) => {
-      const before = text.slice(read, start);
-      read = end;
-      return before + part;
-    });
-  return parts.join('') + text.slice(read);
-}
+/** For a text of any kind. Throws if the edits overlap. */
+export const applyEdits = (text: string, edits: Edit[]): string =>
+  apply(
+    text,
+    edits.map(([offset, end, content]) => ({ offset, length: end - offset, content })),
+  );
 
 export const matchAt = (pattern: RegExp, text: string, at: number): RegExpExecArray | null =>
   Object.assign(new RegExp(pattern, 'y'), { lastIndex: at }).exec(text);
