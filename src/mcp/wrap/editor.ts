@@ -1,7 +1,7 @@
 // The messages of the server that `wrap` changes: lists of tools, and results of tool calls.
 import { LRUCache } from 'lru-cache';
 import { type Member, membersAt } from '../../prune/members.ts';
-import { applySplices, type Splice } from '../../prune/splices.ts';
+import { applySplices } from '../../prune/splices.ts';
 import { passOfDrafts } from '../../results/pass.ts';
 import type { Call } from '../../results/result.ts';
 import { expandTool } from '../../tools/expand-tool.ts';
@@ -87,33 +87,21 @@ export class Editor {
     const next = this.#catalogue.record(result);
     const tools = findTools(line)?.member('result')?.member('tools');
     if (!tools?.text.startsWith('[')) return line;
+    const { hiddenTool } = this.#catalogue;
     // A script is written against the schemas, and gets results that fit them.
     const keepsSchemas = findMcpClient(this.#services.pruner.rules, clientName)?.scriptMeta !== undefined;
-    const splices: Splice[] = [];
-    let shown = 0;
-    for (const [at, tool] of tools.children.entries()) {
+    const texts = tools.children.flatMap((tool) => {
       const listed: unknown = JSON.parse(tool.text);
-      const { hiddenTool } = this.#catalogue;
-      if (isRecord(listed) && hiddenTool !== undefined && listed.name === hiddenTool) {
-        // One of the commas beside it goes too.
-        const [before, after] = [tools.children[at - 1], tools.children[at + 1]];
-        const range =
-          shown > 0 && before
-            ? { start: before.end, end: tool.end }
-            : { start: tool.start, end: after?.start ?? tool.end };
-        splices.push({ ...range, text: '' });
-        continue;
-      }
-      shown++;
-      if (!isRecord(listed) || keepsSchemas || !hidesSchema(listed)) continue;
+      if (!isRecord(listed)) return tool.text;
+      if (hiddenTool !== undefined && listed.name === hiddenTool) return [];
+      if (keepsSchemas || !hidesSchema(listed)) return tool.text;
       const others = tool.children.filter(({ key }) => key !== 'outputSchema');
-      splices.push({ ...tool, text: `{${others.map(({ key, text }) => `${JSON.stringify(key)}:${text}`)}}` });
-    }
+      return `{${others.map(({ key, text }) => `${JSON.stringify(key)}:${text}`)}}`;
+    });
     if (next === undefined || (next === '' && (await this.#catalogue.endsWithEmptyCursor(envelope)))) {
-      const text = (shown > 0 ? ',' : '') + JSON.stringify(describeTool(expandTool(this.services)));
-      splices.push({ start: tools.end - 1, end: tools.end - 1, text });
+      texts.push(JSON.stringify(describeTool(expandTool(this.services))));
     }
-    return applySplices(line, splices);
+    return applySplices(line, [{ start: tools.start, end: tools.end, text: `[${texts.join(',')}]` }]);
   }
 
   /** Edits the result that lies at `path` in the line. If that fails, the line passes as it is. */
