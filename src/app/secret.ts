@@ -1,8 +1,8 @@
 // The secret that opens the dashboard's data and /mcp to their owner, and to no other account on the machine.
 import { randomBytes } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { textsAt } from '../client-setup/files.ts';
+import { textsAt, writeOnce } from '../client-setup/files.ts';
 import { UsageError } from '../http/errors.ts';
 import type { Home } from './home.ts';
 
@@ -14,25 +14,14 @@ export const newSecret = (): string => randomBytes(24).toString('hex');
 /** Servers ask at each request, so that deleting the file shuts out whoever knew the secret. */
 export const storedSecret = (home: Home): string | undefined => textsAt(fileIn(home))[0]?.trim() || undefined;
 
-/** The secret, made if there is none. Its file appears in one step: of two processes, one makes it and both use it. */
+/** The secret, made if there is none. */
 export function ownSecret(home: Home): string {
   const file = fileIn(home);
-  if (!existsSync(file)) {
-    const draft = `${file}.${randomBytes(6).toString('hex')}.tmp`;
-    try {
-      mkdirSync(home.state, { recursive: true, mode: 0o700 });
-      writeFileSync(draft, `${newSecret()}\n`, { mode: 0o600 });
-      linkSync(draft, file);
-    } catch (error) {
-      if (!existsSync(file)) {
-        throw new UsageError(
-          `Cannot keep a secret in ${home.state} (${(error as NodeJS.ErrnoException).code}). Set PRUNEWIRE_HOME to a ` +
-            'folder that you can write to, or set PRUNEWIRE_TOKEN.',
-        );
-      }
-    } finally {
-      if (existsSync(draft)) rmSync(draft);
-    }
+  const fault = !existsSync(file) && writeOnce(file, `${newSecret()}\n`);
+  if (fault) {
+    throw new UsageError(
+      `Cannot keep a secret in ${home.state} (${fault}). Set PRUNEWIRE_HOME to a folder that you can write to, or set PRUNEWIRE_TOKEN.`,
+    );
   }
   const secret = storedSecret(home);
   if (!secret) throw new UsageError(`${file} is empty or cannot be read. Delete it, and a new secret will be made.`);

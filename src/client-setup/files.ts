@@ -2,9 +2,11 @@ import { randomBytes } from 'node:crypto';
 import fs, { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
+const draftOf = (file: string): string => `${file}.${randomBytes(6).toString('hex')}.tmp`;
+
 /** Writes a draft, and gives it the file's name once `finish` has seen it. */
 function publish(file: string, text: string, mode: number, finish?: (draft: string) => void): void {
-  const draft = `${file}.${randomBytes(6).toString('hex')}.tmp`;
+  const draft = draftOf(file);
   try {
     fs.writeFileSync(draft, text, { mode });
     finish?.(draft);
@@ -36,6 +38,24 @@ export function replaceUserFile(file: string, text: string): void {
       fs.closeSync(descriptor);
     }
   });
+}
+
+/**
+ * Makes a private file that appears in one step: of two processes that start at once, one makes it and both use it.
+ * Gives the code of the error, if there is no such file afterwards.
+ */
+export function writeOnce(file: string, text: string): string | undefined {
+  const draft = draftOf(file);
+  try {
+    fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    fs.writeFileSync(draft, text, { mode: 0o600 });
+    fs.linkSync(draft, file);
+  } catch (error) {
+    if (!fs.existsSync(file)) return (error as NodeJS.ErrnoException).code;
+  } finally {
+    if (fs.existsSync(draft)) fs.rmSync(draft);
+  }
+  return undefined;
 }
 
 /** The text of a file, or of each file in a folder. What is missing or forbidden has none: its own program lacks it too. */

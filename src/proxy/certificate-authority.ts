@@ -1,6 +1,5 @@
-import { createPrivateKey, randomBytes, X509Certificate } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { LRUCache } from 'lru-cache';
 import { UsageError } from '../http/errors.ts';
@@ -59,35 +58,7 @@ export class CertificateAuthority {
     }
   }
 
-  /**
-   * The CA in a folder, made if there is none. `ca-key.pem` holds the key and the certificate together, and appears
-   * in one step: of two processes that start at once, one makes it and both use it.
-   */
-  static async inFolder(folder: string): Promise<CertificateAuthority> {
-    const keyFile = join(folder, 'ca-key.pem');
-    if (!existsSync(keyFile)) {
-      const made = await CertificateAuthority.ephemeral();
-      const draft = `${keyFile}.${randomBytes(6).toString('hex')}.tmp`;
-      try {
-        mkdirSync(folder, { recursive: true, mode: 0o700 });
-        writeFileSync(draft, made.#key + made.certificate, { mode: 0o600 });
-        linkSync(draft, keyFile);
-      } catch (error) {
-        if (!existsSync(keyFile)) {
-          throw new UsageError(
-            `Cannot make a CA in ${folder} (${(error as NodeJS.ErrnoException).code}). Set PRUNEWIRE_HOME to a ` +
-              'folder that you can write to, or give --ca-cert and --ca-key.',
-          );
-        }
-      } finally {
-        if (existsSync(draft)) rmSync(draft);
-      }
-    }
-    const remedy = 'Delete the file, and a new CA will be made. Or set PRUNEWIRE_HOME to another folder.';
-    return CertificateAuthority.fromFiles(keyFile, keyFile, remedy);
-  }
-
-  /** Known to every process that has this CA, and to no one else. */
+  /** Its key, in PEM. It is known to every process that has this CA, and to no one else. */
   get secret(): string {
     return this.#key;
   }

@@ -1,10 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { ruleFoldersOf } from '../../app/home.ts';
 import { type Started, startProxyWith } from '../../app/proxy.ts';
 import { newSecret, signInFragment } from '../../app/secret.ts';
 import { adviceForServing } from '../../app/trust-advice.ts';
 import { VERSION } from '../../app/version.ts';
 import { bundleFileIn, startBundle } from '../../client-setup/bundle.ts';
-import { writeWhole } from '../../client-setup/files.ts';
+import { writeOnce, writeWhole } from '../../client-setup/files.ts';
 import { applyEnvLine, assignment, usersShell } from '../../client-setup/shells.ts';
 import { UsageError } from '../../http/errors.ts';
 import { CertificateAuthority } from '../../proxy/certificate-authority.ts';
@@ -14,14 +16,24 @@ import { tuneHeap } from '../heap.ts';
 import { caFileOf } from '../serving.ts';
 import { print } from '../terminal.ts';
 
-async function caOf(invocation: Invocation): Promise<CertificateAuthority> {
-  const {
-    settings: { caCert, caKey },
-    home,
-  } = invocation;
+/** The CA in a folder, made if there is none. Its file holds the key and the certificate together. */
+async function caIn(folder: string): Promise<CertificateAuthority> {
+  const file = join(folder, 'ca-key.pem');
+  const made = !existsSync(file) && (await CertificateAuthority.ephemeral());
+  const fault = made && writeOnce(file, made.secret + made.certificate);
+  if (fault) {
+    throw new UsageError(
+      `Cannot make a CA in ${folder} (${fault}). Set PRUNEWIRE_HOME to a folder that you can write to, or give --ca-cert and --ca-key.`,
+    );
+  }
+  const remedy = 'Delete the file, and a new CA will be made. Or set PRUNEWIRE_HOME to another folder.';
+  return CertificateAuthority.fromFiles(file, file, remedy);
+}
+
+async function caOf({ settings: { caCert, caKey }, home }: Invocation): Promise<CertificateAuthority> {
   if (caCert && caKey) return CertificateAuthority.fromFiles(caCert, caKey, 'Check --ca-cert and --ca-key.');
   if (caCert || caKey) throw new UsageError('--ca-cert and --ca-key go together. Give both, or neither.');
-  return CertificateAuthority.inFolder(home.state);
+  return caIn(home.state);
 }
 
 /** Writes the files that clients are told to trust. The proxy can serve without them. */
