@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
+import { findWriteBack } from '../../src/engine/guard/guard.ts';
 import { describeLosses } from '../../src/engine/marker.ts';
 import { createPruner, prune, unfold } from '../../src/index.ts';
 import { GAP } from '../../src/prune/marker.ts';
-import { findPruned } from '../../src/prune/write-back.ts';
 import { countTokens } from '../../src/text/tokens.ts';
 import { sidecar, textsOf } from '../support/mcp-client.js';
 import { textResult, wrapScript } from '../support/mcp-raw.js';
@@ -63,7 +63,7 @@ describe.each(['lean', 'dense'])('a budget at %s', async (level) => {
     const { kept, rest } = await within(1000, { status: 'failed', log: `é😀 ${LOG}` });
     const [head, tail] = kept.log.split(GAP);
     expect([head + rest[0], tail.endsWith('ok\nERROR: disk full')]).toEqual([`é😀 ${LOG}`, true]);
-    expect(findPruned(Buffer.from(JSON.stringify({ log: kept.log })))).toBeDefined();
+    expect(await findWriteBack(Buffer.from(JSON.stringify({ log: kept.log })))).toBeDefined();
   });
 
   it('shortens a text that has no spaces in its script', async () => {

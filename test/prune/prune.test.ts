@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { signIn } from '../../src/engine/guard/signs.ts';
 import { SENTINEL } from '../../src/prune/marker.ts';
 import { Plan } from '../../src/prune/plan.ts';
 import { ShapeIndex } from '../../src/prune/shape.ts';
-import { findPruned } from '../../src/prune/write-back.ts';
+import { parseIfJson } from '../../src/rules/parameters.ts';
 import { prune } from '../support/pruner.js';
 
 const NOISE = `"noise":"${'n'.repeat(200)}"`;
@@ -175,7 +176,7 @@ describe('a write-back', () => {
     ['a marker quoted in a string', JSON.stringify({ body: '{"_pruned":"fields omitted"}' }), false],
     ['the sentinel inside a string', `{"a":"it ended in ${SENTINEL}, oddly"}`, false],
     ['text that is not JSON', '{"_pruned":"x"', false],
-  ])('%s: %#', (_, body, found) => expect(findPruned(Buffer.from(body)) !== undefined).toBe(found));
+  ])('%s: %#', (_, text, found) => expect(signIn({ text, value: parseIfJson(text) }) !== undefined).toBe(found));
 });
 
 it('edits keep the layout where that is asked for, and leave a dropped tail unedited', () => {

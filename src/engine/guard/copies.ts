@@ -6,9 +6,7 @@ import { unfold } from '../../prune/fold/unfold.ts';
 import { MARKER_KEY } from '../../prune/marker.ts';
 import { parseIfJson } from '../../rules/parameters.ts';
 import type { Shown } from './shown.ts';
-import { valuesIn } from './wrappings.ts';
-
-type Container = Record<string, unknown>;
+import { type Container, isContainer, valuesIn } from './wrappings.ts';
 
 /** An object or a list of a shown document, as the reader saw it. */
 interface Place {
@@ -44,7 +42,6 @@ const LEAST_EQUAL = { cut: [2, 4, 12, 12], folded: [2, 2, 2, 3] };
 /** An edit changes one value, or a fifth of them. */
 const mostChanged = ({ size }: Place): number => Math.max(1, size / 5);
 
-const isContainer = (value: unknown): value is Container => typeof value === 'object' && value !== null;
 const own = (value: unknown, key: string): unknown =>
   isContainer(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 

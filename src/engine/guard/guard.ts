@@ -4,13 +4,11 @@ import { MARKER_KEY } from '../../prune/marker.ts';
 import { jsonOfOriginal } from '../document.ts';
 import { CopyFinder } from './copies.ts';
 import type { ShownDocuments } from './shown.ts';
-import { signIn } from './signs.ts';
+import { type Sign, signIn } from './signs.ts';
 import { layersOf } from './wrappings.ts';
 
 /** What was found in a write. A device of folding, alone, has neither. */
-export interface WriteBack {
-  /** The text of the marker that came with it, which says where the original is. */
-  marker?: string | undefined;
+export interface WriteBack extends Sign {
   /** For a part that has no marker: the handle of the document that it was copied from. */
   handle?: string | undefined;
 }

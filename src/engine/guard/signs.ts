@@ -1,9 +1,17 @@
 // Finds our marker, or a device of folding, in one layer of a write.
 import { COLUMNS_KEY, FOLDED_KEY, JSON_KEY, ROWS_KEY, SAME_KEY } from '../../prune/fold/format.ts';
-import { NOTE_OPENINGS } from '../../prune/fold/note.ts';
-import { MARKER_KEY, SENTINEL } from '../../prune/marker.ts';
-import { findPruned, TRACES } from '../../prune/write-back.ts';
-import type { Layer } from './wrappings.ts';
+import { EVERY, stepsOf } from '../../prune/fold/jq-path.ts';
+import { isOurNote, NOTE_OPENINGS } from '../../prune/fold/note.ts';
+import { GAP, MARKER_KEY, SENTINEL } from '../../prune/marker.ts';
+import { isContainer, type Layer, valuesIn } from './wrappings.ts';
+
+/** `marker` is the marker's text, if that is what was found. It says where the original is. */
+export interface Sign {
+  marker?: string | undefined;
+}
+
+/** Every sign contains one of these, unless a writer has escaped its letters. */
+const TRACES = ['prune', FOLDED_KEY, SAME_KEY, ROWS_KEY, JSON_KEY];
 
 /** A script may write a document with either kind of quote, and may escape them. */
 const QUOTE = String.raw`\\{0,8}["']`;
@@ -31,10 +39,41 @@ const DEVICE_IN_TEXT = new RegExp(
   ].join('|'),
 );
 
-/** `marker` is the marker's text, if that is what was found. */
-export function signIn({ text, value }: Layer): { marker?: string | undefined } | undefined {
-  if (value) return findPruned(Buffer.from(text));
-  if (!TRACES.some((trace) => text.includes(trace))) return undefined;
+function isPointer(path: unknown): boolean {
+  const steps = (typeof path === 'string' && stepsOf(path)) || [];
+  return steps.length > 0 && !steps.includes(EVERY);
+}
+
+const hasEntries = (device: unknown): boolean =>
+  isContainer(device) && Object.entries(device).some(([path, entry]) => isContainer(entry) && stepsOf(path));
+
+const isLegend = (legend: unknown): boolean =>
+  isContainer(legend) &&
+  ((typeof legend.note === 'string' && isOurNote(legend.note)) || [legend.defaults, legend.patterns].some(hasEntries));
+
+const isTable = (columns: unknown, rows: unknown): boolean =>
+  Array.isArray(columns) && typeof columns[0] === 'string' && Array.isArray(rows) && Array.isArray(rows[0]);
+
+/** True for a string that was shortened, and for what only folding writes. A user's own key holds something else. */
+function isDevice(value: unknown): boolean {
+  if (typeof value === 'string') return value.endsWith(SENTINEL) || value.includes(GAP);
+  if (!isContainer(value)) return false;
+  if (isContainer(value[JSON_KEY]) && Object.keys(value).length === 1) return true;
+  return isPointer(value[SAME_KEY]) || isLegend(value[FOLDED_KEY]) || isTable(value[COLUMNS_KEY], value[ROWS_KEY]);
+}
+
+function signInJson(root: object): Sign | undefined {
+  let device = false;
+  for (const [value] of valuesIn(root)) {
+    if (isContainer(value) && typeof value[MARKER_KEY] === 'string') return { marker: value[MARKER_KEY] };
+    device ||= isDevice(value);
+  }
+  return device ? {} : undefined;
+}
+
+export function signIn({ text, value }: Layer): Sign | undefined {
+  if (![...TRACES, '\\u00'].some((trace) => text.includes(trace))) return undefined;
+  if (value) return signInJson(value);
   const marker = MARKER_IN_TEXT.exec(text)?.slice(1).find(Boolean);
   return marker || DEVICE_IN_TEXT.test(text) ? { marker } : undefined;
 }

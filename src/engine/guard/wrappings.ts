@@ -24,13 +24,17 @@ const BASE64 = /[\w+/-]{32}[\w+/-]*(?:\r?\n[\w+/-]+){0,200000}/g;
 /** Inside something else, such as a search's query, this is only being mentioned. */
 export const LONE_MARKER = new RegExp(String.raw`^\{\s*"${MARKER_KEY}":\s*"[^"]*"\s*\}$`);
 
+export type Container = Record<string, unknown>;
+
+export const isContainer = (value: unknown): value is Container => typeof value === 'object' && value !== null;
+
 /** Every value in a parsed document, with how deep it lies. A value that `enters` refuses is not opened. */
 export function* valuesIn(root: unknown, enters = (_: object): boolean => true): Generator<[unknown, number]> {
   const waiting: [unknown, number][] = [[root, 0]];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     yield next;
     const [value, depth] = next;
-    if (typeof value !== 'object' || value === null || !enters(value)) continue;
+    if (!isContainer(value) || !enters(value)) continue;
     for (const child of Object.values(value)) waiting.push([child, depth + 1]);
   }
 }
