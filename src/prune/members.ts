@@ -1,7 +1,7 @@
 // Finds values in a JSON message as the bytes that they were written in, so that a relay can change some and keep the rest.
 import { Plan } from './plan.ts';
-import type { Span } from './scanner.ts';
-import { isString, keyOf, walk } from './walk.ts';
+import { type Span, scan } from './scanner.ts';
+import { isString, keyOf } from './walk.ts';
 
 /** A value inside a message, as the bytes that it was written in. */
 export class Member {
@@ -47,11 +47,12 @@ export class Member {
 export function membersAt(...paths: string[]): (bytes: Buffer) => Member | undefined {
   const plan = new Plan({ watch: ['.', ...paths] });
   return (bytes) => {
-    const members = new Map<Span, Member>();
-    const roots = walk(bytes, plan, (span, children) => {
-      const inside = children.flatMap((child) => members.get(child) ?? []);
-      members.set(span, new Member(bytes, span, inside));
-    });
-    return typeof roots === 'string' || roots.length !== 1 ? undefined : members.get(roots[0] as Span);
+    // A value is reported after its children, which are then the last of those that have no parent yet.
+    const orphans: Member[] = [];
+    const value = (span: Span): void => {
+      const children = orphans.splice(orphans.findLastIndex(({ start }) => start < span.start) + 1);
+      orphans.push(new Member(bytes, span, children));
+    };
+    return typeof scan(bytes, plan, { value }) !== 'string' && orphans.length === 1 ? orphans[0] : undefined;
   };
 }

@@ -52,7 +52,8 @@ interface Filter {
   rescue: boolean;
 }
 
-const CUTTING = ['drop', 'dropEmpty', 'dropNull', 'dropLinks', 'dropDefault', 'narrow'] as const;
+/** Without these lists, only `keep`, `dropAlways` and the edits are left to act. */
+export const CUTTING = ['drop', 'dropEmpty', 'dropNull', 'dropLinks', 'dropDefault', 'narrow'] as const;
 /** `settings` has the paths of `dropDefault` again, to let them past keep lists even where they are excepted. */
 const LISTS = [...CUTTING, 'dropAlways', 'settings', 'except', 'spare', 'expect', 'watch'] as const;
 type Lists = Record<(typeof LISTS)[number], Positions>;
@@ -93,9 +94,9 @@ export class Plan implements Machine {
   readonly #defaults: DefaultValue[];
   readonly #states: State[] = [];
   readonly #numbers = new Map<string, number>();
+  readonly #variants = new Map<string, Plan>();
   #bytes = 0;
   #positionsCounted = 0;
-  #keepingNulls: Plan | undefined;
 
   constructor(spec: PlanSpec) {
     this.spec = spec;
@@ -117,10 +118,12 @@ export class Plan implements Machine {
     this.root = this.#enter(lists, filters, 0, true) & ~(CUT | SEARCH | SETTLED);
   }
 
-  /** The same plan without its `dropNull`. */
-  get keepingNulls(): Plan {
-    this.#keepingNulls ??= new Plan({ ...this.spec, dropNull: undefined });
-    return this.#keepingNulls;
+  /** The same plan without some of its lists. */
+  without(lists: readonly (keyof PlanSpec)[]): Plan {
+    const absent = Object.fromEntries(lists.map((name) => [name, undefined]));
+    const variant = this.#variants.get(lists.join()) ?? new Plan({ ...this.spec, ...absent });
+    this.#variants.set(lists.join(), variant);
+    return variant;
   }
 
   /** The indexes, in `spec.watch`, of the paths that a verdict matched. */

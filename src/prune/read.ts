@@ -14,12 +14,12 @@ import {
 
 /** Is told the parts of a document in order. The lines of JSON Lines are entries of a list that never opens or closes. */
 export interface Listener {
-  open(start: number): void;
-  close(end: number): void;
-  key(start: number, end: number): void;
-  scalar(start: number, end: number): void;
+  open?(start: number): void;
+  close?(end: number): void;
+  key?(start: number, end: number): void;
+  scalar?(start: number, end: number): void;
   /** An entry of a list or an object ends here, and another follows. Returns where to go on. */
-  between(at: number): number;
+  between?(at: number): number;
 }
 
 /** Where the last value of a document ends. */
@@ -38,7 +38,7 @@ export function read(bytes: Buffer, listener: Listener): void {
     // Outside strings, only a byte-order mark has bytes above ASCII.
     if (byte === COMMA || byte === COLON || byte <= SPACE || byte > 0x7f) continue;
     if (opens(byte)) {
-      listener.open(start);
+      listener.open?.(start);
       continue;
     }
     if (!closes(byte)) at = byte === QUOTE ? stringEnd(view, start) : wordEnd(bytes, start);
@@ -46,11 +46,11 @@ export function read(bytes: Buffer, listener: Listener): void {
     while (next < limit && (bytes[next] as number) <= SPACE) next++;
     const following = next < limit ? (bytes[next] as number) : CLOSE_OBJECT;
     if (following === COLON) {
-      listener.key(start, at);
+      listener.key?.(start, at);
       continue;
     }
-    if (closes(byte)) listener.close(at);
-    else listener.scalar(start, at);
-    if (!closes(following)) at = listener.between(at);
+    if (closes(byte)) listener.close?.(at);
+    else listener.scalar?.(start, at);
+    if (!closes(following)) at = listener.between?.(at) ?? at;
   }
 }

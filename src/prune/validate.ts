@@ -1,5 +1,6 @@
+import { Finder } from './finder.ts';
 import { Plan } from './plan.ts';
-import { type ScanFailure, scan } from './scanner.ts';
+import { type ScanFailure, type Span, scan } from './scanner.ts';
 
 /** Cuts nothing. Scanning with it validates and minifies. */
 export const EMPTY_PLAN = new Plan({});
@@ -18,15 +19,14 @@ export function faultIn(bytes: Buffer): ScanFailure | undefined {
 
 export const isJson = (bytes: Buffer): boolean => faultIn(bytes) === undefined;
 
-const ROOTS = new Plan({ watch: ['.'] });
+const roots = new Finder(['.']);
+
+/** Visits the one value of a JSON document, or each of JSON Lines. False for anything else. */
+export const visitRoots = (bytes: Buffer, visit: (root: Span) => void): boolean =>
+  roots.find(bytes, (_, span) => span.depth === 0 && visit(span));
 
 /** One for a JSON document, more for JSON Lines, and none for anything else. */
 export function countJsonValues(bytes: Buffer): number {
   let count = 0;
-  const scanned = scan(bytes, ROOTS, {
-    value: ({ depth }) => {
-      if (depth === 0) count++;
-    },
-  });
-  return typeof scanned === 'string' ? 0 : count;
+  return visitRoots(bytes, () => count++) ? count : 0;
 }

@@ -1,28 +1,7 @@
 import { type Machine, nextMachineId } from './machine.ts';
 import { escapeKey, ROOT_PATH } from './paths.ts';
-import { type ScanFailure, type Span, scan } from './scanner.ts';
+import type { Span } from './scanner.ts';
 import { STATE_SHIFT, WATCH } from './verdict.ts';
-
-/**
- * Visits the values that a machine watches, children first, and returns the top-level ones.
- * `children` is complete only where the machine watches every level.
- */
-export function walk(
-  bytes: Buffer,
-  machine: Machine,
-  visit: (span: Span, children: Span[]) => void,
-): Span[] | ScanFailure {
-  const pending: Span[] = [];
-  const scanned = scan(bytes, machine, {
-    value(span: Span): void {
-      let first = pending.length;
-      while (first > 0 && (pending[first - 1] as Span).start > span.start) first--;
-      visit(span, pending.splice(first));
-      pending.push(span);
-    },
-  });
-  return typeof scanned === 'string' ? scanned : pending;
-}
 
 export const isString = (bytes: Buffer, span: Span): boolean => bytes[span.start] === 0x22;
 export const isArray = (bytes: Buffer, span: Span): boolean => bytes[span.start] === 0x5b;

@@ -1,8 +1,8 @@
 // Finds an API's answer in what a shell command printed, among the headers, meter and labels around it.
 import { jsonDocument, jsonIn } from '../engine/document.ts';
 import type { ResponseHead, Source } from '../engine/engine.ts';
-import { Plan } from '../prune/plan.ts';
-import { walk } from '../prune/walk.ts';
+import type { Span } from '../prune/scanner.ts';
+import { visitRoots } from '../prune/validate.ts';
 import type { ApiCall, CallingLine } from '../rules/api-call.ts';
 import { type FormsOf, type Part, textParts } from './parts.ts';
 
@@ -51,13 +51,12 @@ function sourceOf({ client, target, method, headers, body, picked, prints, filte
   return { client, target, method, requestHeaders: headers, requestBody, picked, prints, filters, input: named };
 }
 
-const ROOTS = new Plan({ watch: ['.'] });
-
 /** Answers with no line end run into one another. Each is then a document of its own, which can be folded. */
 function answersIn(json: string, given: string, source: Source): Part[] {
   const whole = jsonDocument(json, given);
-  const roots = source.picked && json === given && /[\]}][[{]/.test(json) ? walk(whole.bytes, ROOTS, () => {}) : [];
-  const joints = typeof roots === 'string' ? [] : roots.filter(({ start }, at) => start === roots[at - 1]?.end);
+  const roots: Span[] = [];
+  if (source.picked && json === given && /[\]}][[{]/.test(json)) visitRoots(whole.bytes, (root) => roots.push(root));
+  const joints = roots.filter(({ start }, at) => start === roots[at - 1]?.end);
   if (joints.length === 0) return [{ document: whole, source }];
   return [0, ...joints.map(({ start }) => start)].map((start, at) => ({
     document: jsonDocument(whole.bytes.toString('utf8', start, joints[at]?.start)),

@@ -80,8 +80,6 @@ class Weigher implements Listener {
     this.#weigh(this.#member, start, end);
   }
 
-  between = (at: number): number => at;
-
   #weigh(place: Place | undefined, start: number, end: number): void {
     const bytes = this.#bytes;
     if (!place || bytes[start - 1] !== COLON) return;

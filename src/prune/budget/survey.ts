@@ -95,8 +95,6 @@ export class Survey implements Listener {
     this.#open = { start, cell: -1, total: 1, onlyObjects: true, columns: undefined };
   }
 
-  key(): void {}
-
   scalar(start: number, end: number): void {
     this.longestText = Math.max(this.longestText, end - start);
     this.#open.onlyObjects = false;

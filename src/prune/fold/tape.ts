@@ -134,11 +134,15 @@ export class Tape {
     return undefined;
   }
 
+  /**
+   * Folding's hot loop, and so its own. The scanner and `read` make a call for each value and must find the end of each
+   * key, where this one expects the key that came last time, and meets no white space.
+   */
   #read(leastItemBytes: number): void {
     const { bytes, view } = this;
     const spellings = new Interner(bytes);
     const keys: number[] = [];
-    // Keys mostly come in the same order as last time, and checking that is quicker than looking one up.
+    // For each key, the one that followed it last time.
     const followers: number[] = [];
     let spelling = 0;
     let depth = 0;
