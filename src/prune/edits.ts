@@ -38,20 +38,15 @@ export const hasEdits = ({ spec }: Plan): boolean => Boolean(spec.rename ?? spec
 
 /**
  * For each byte at which a key, a string or an array starts, the index of its edit plus one. There may be millions of
- * edits, and this takes less room than a list of them would. `room` is enough for the edited document.
+ * edits, and this takes less room than a list of them would.
  */
-function placeEdits(bytes: Buffer, { edits, finder }: Compiled): { places: Uint16Array | Uint32Array; room: number } {
+function placeEdits(bytes: Buffer, { edits, finder }: Compiled): Uint16Array | Uint32Array {
   const places = new (edits.length < 2 ** 16 ? Uint16Array : Uint32Array)(bytes.length);
-  let room = bytes.length;
   /** For the open object at each depth, by new name: the first member that is to get it, or undefined if it is taken. */
   const claims: (Map<string, { index: number; keyStart: number } | undefined> | undefined)[] = [];
   const value = (span: Span): void => {
     const { verdict, keyStart, start, depth } = span;
-    for (const [to, claim] of claims[depth + 1] ?? []) {
-      if (!claim) continue;
-      places[claim.keyStart] = claim.index + 1;
-      room += Buffer.byteLength(JSON.stringify(to));
-    }
+    for (const claim of claims[depth + 1]?.values() ?? []) if (claim) places[claim.keyStart] = claim.index + 1;
     claims[depth + 1] = undefined;
     let renamed = false;
     for (const index of finder.watched(verdict)) {
@@ -72,7 +67,7 @@ function placeEdits(bytes: Buffer, { edits, finder }: Compiled): { places: Uint1
     }
   };
   scan(bytes, finder, { value });
-  return { places, room };
+  return places;
 }
 
 /** A list inside a list has the same path, and is left whole: it is a row, not more items. */
@@ -82,8 +77,8 @@ const suits = (bytes: Buffer, span: Span, { kind }: Cap): boolean =>
 /** Applies a plan's `rename`, `limit` and `truncate` to a valid document. */
 export function applyEdits(bytes: Buffer, plan: Plan, losses: JsonLosses): Buffer {
   const found = compiled.get(plan) ?? compile(plan);
-  const { places, room } = placeEdits(bytes, found);
-  const splicer = new Splicer(bytes, Buffer.alloc(room));
+  const places = placeEdits(bytes, found);
+  const splicer = new Splicer(bytes);
   /** Where the tail that is being dropped starts, or -1. Nothing in it is edited. */
   let tailStart = -1;
   const editAt = (start: number): Edit | undefined =>

@@ -1,15 +1,16 @@
 // Weighs a text against the same content in another form, where bytes would mislead: indentation is nearly free.
 import { estimateTokens } from './fold/costs.ts';
 import { countPieces } from './pieces.ts';
+import { NEWLINE, SPACE } from './syntax.ts';
 
 /** What the estimate can be out by: a share of the text, and a handle that happens to be costly. */
 const DOUBT = { share: 0.05, tokens: 12 };
-const [TAB, LINE_FEED, SPACE] = [0x09, 0x0a, 0x20];
+const TAB = 0x09;
 
 /** A line's indentation is a token of its own, which the estimates for minified JSON know nothing of. */
 function indentedLines(bytes: Buffer): number {
   let indented = 0;
-  for (let at = bytes.indexOf(LINE_FEED); at >= 0; at = bytes.indexOf(LINE_FEED, at + 1)) {
+  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) {
     if (bytes[at + 1] === TAB || (bytes[at + 1] === SPACE && bytes[at + 2] === SPACE)) indented++;
   }
   return indented;

@@ -1,30 +1,40 @@
+import { Output, type Source, sourceOf } from './fold/output.ts';
+
 /** Copies a document with some ranges replaced. They must be given in order. */
 export class Splicer {
   readonly bytes: Buffer;
-  readonly #output: Buffer;
-  #length = 0;
+  readonly #source: Source;
+  readonly #output: Output;
   /** The input before this place has been copied or replaced. */
   #read = 0;
 
-  /** `output` must have room for the result. */
-  constructor(bytes: Buffer, output: Buffer) {
+  constructor(bytes: Buffer, output = new Output(bytes.length)) {
     this.bytes = bytes;
+    this.#source = sourceOf(bytes);
     this.#output = output;
   }
 
+  /** How much has been written. */
+  get length(): number {
+    return this.#output.length;
+  }
+
   /** Does nothing for a range that starts inside the one before. */
-  replace(start: number, end: number, text = ''): void {
+  replace(start: number, end: number, ...parts: (string | Buffer)[]): void {
     if (start < this.#read) return;
-    this.#length += this.bytes.copy(this.#output, this.#length, this.#read, start);
-    if (text) this.#length += this.#output.write(text, this.#length);
+    this.#output.copy(this.#source, this.#read, start);
+    for (const part of parts) {
+      if (typeof part === 'string') this.#output.text(part);
+      else this.#output.copy(sourceOf(part));
+    }
     this.#read = end;
   }
 
-  /** The result lies in `output`, or is the document itself if nothing was replaced. */
+  /** The result lies in the output, or is the document itself if nothing was replaced. */
   finish(): Buffer {
-    if (this.#read + this.#length === 0) return this.bytes;
-    this.replace(this.bytes.length, this.bytes.length);
-    return this.#output.subarray(0, this.#length);
+    if (this.#read + this.length === 0) return this.bytes;
+    this.#output.copy(this.#source, this.#read);
+    return this.#output.bytes;
   }
 }
 
@@ -38,7 +48,7 @@ export interface Splice {
 /** Every byte outside the splices stays as it was. A splice that lies inside another is passed over. */
 export function applySplices(bytes: Buffer, splices: Splice[]): Buffer {
   const room = splices.reduce((sum, { text }) => sum + Buffer.byteLength(text), bytes.length);
-  const splicer = new Splicer(bytes, Buffer.alloc(room));
+  const splicer = new Splicer(bytes, new Output(room));
   for (const { start, end, text } of splices.sort((a, b) => a.start - b.start || b.end - a.end)) {
     splicer.replace(start, end, text);
   }

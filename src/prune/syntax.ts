@@ -1,5 +1,6 @@
 // Reading JSON that the scanner has already validated.
 
+export const NEWLINE = 0x0a;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;
@@ -47,6 +48,14 @@ export function spaceBefore(bytes: Buffer, at: number): number {
   let start = at;
   while (start > 0 && (bytes[start - 1] as number) <= SPACE) start--;
   return start;
+}
+
+/** Each line, without its line feed, and where it starts. */
+export function* linesOf(bytes: Buffer): Generator<[line: Buffer, start: number]> {
+  for (let start = 0, next = 0; start < bytes.length; start = next) {
+    next = bytes.indexOf(NEWLINE, start) + 1 || bytes.length + 1;
+    yield [bytes.subarray(start, next - 1), start];
+  }
 }
 
 /** Compares `length` bytes, four at a time. For short ranges this is several times quicker than `Buffer.compare`. */

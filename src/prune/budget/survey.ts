@@ -1,3 +1,4 @@
+import { Output } from '../fold/output.ts';
 import { contentEnd, type Listener, read } from '../read.ts';
 import { COLON, OPEN_ARRAY, OPEN_OBJECT } from '../syntax.ts';
 import { minify } from '../validate.ts';
@@ -40,8 +41,8 @@ interface Open {
 /** The lists of a document, in the order in which their first entries end. It keeps nothing for each value. */
 export class Survey implements Listener {
   readonly bytes: Buffer;
-  /** Has room for any draft of it. */
-  readonly output: Buffer;
+  /** Each draft of it is written here, over the one before. */
+  readonly output: Output;
   readonly hasLines: boolean;
   /** The bytes of its longest string. */
   longestText = 0;
@@ -54,7 +55,7 @@ export class Survey implements Listener {
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
-    this.output = Buffer.allocUnsafe(bytes.length);
+    this.output = new Output(bytes.length);
     this.#cells = new Int32Array(WIDTH * ((bytes.length >> 2) + 1));
     read(bytes, this);
     this.#describe(this.#open, contentEnd(bytes), 0);

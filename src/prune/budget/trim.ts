@@ -82,6 +82,7 @@ class Trimmer implements Listener {
     this.#tally = tally;
     this.#outer = outer;
     this.#open = [opened(-1, outer ? undefined : allowance.omit?.root)];
+    survey.output.length = 0;
     this.#splicer = new Splicer(survey.bytes, survey.output);
   }
 

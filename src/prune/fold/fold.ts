@@ -1,5 +1,6 @@
 import { type Folded, MARKER_KEY } from '../marker.ts';
-import { CLOSE_OBJECT } from '../syntax.ts';
+import { Splicer } from '../splices.ts';
+import { CLOSE_OBJECT, linesOf, NEWLINE } from '../syntax.ts';
 import { MAX_DEPTH } from '../verdict.ts';
 import { ColumnReader } from './columns.ts';
 import { doubtOfPath, estimateTokens, pays } from './costs.ts';
@@ -23,7 +24,6 @@ interface Chosen {
 const LEAST_BYTES = 128;
 /** A longer document is not folded twice to learn whether it is smaller without `_json`. */
 const COMPARED_BYTES = 2 ** 17;
-const NEWLINE = 0x0a;
 /** What a marker may cost that names cut fields. In JSON Lines each line that is folded has its own. */
 const LINE_MARKER_TOKENS = 120;
 
@@ -49,21 +49,16 @@ export function fold(bytes: Buffer, markerTokens = 0): Folded | undefined {
 
 /** Each line is folded as a document of its own, so that lines can still be counted, and read one by one. */
 function foldLines(bytes: Buffer, markerTokens: number): Folded | undefined {
-  const parts: Buffer[] = [];
+  const splicer = new Splicer(bytes);
   const markersAt: number[] = [];
-  let length = 0;
-  let copied = 0;
-  for (let start = 0, next = 0; start < bytes.length; start = next) {
-    next = bytes.indexOf(NEWLINE, start) + 1 || bytes.length + 1;
+  for (const [line, start] of linesOf(bytes)) {
     // No shorter line could save what its marker costs.
-    const line = next - start > 4 * markerTokens ? fold(bytes.subarray(start, next - 1), markerTokens) : undefined;
-    if (!line) continue;
-    parts.push(bytes.subarray(copied, start), line.bytes);
-    markersAt.push(length + start - copied + (line.markersAt[0] as number));
-    length += start - copied + line.bytes.length;
-    copied = next - 1;
+    const folded = line.length + 1 > 4 * markerTokens && fold(line, markerTokens);
+    if (!folded) continue;
+    splicer.replace(start, start + line.length, folded.bytes);
+    markersAt.push(splicer.length - folded.bytes.length + (folded.markersAt[0] as number));
   }
-  return parts.length > 0 ? { bytes: Buffer.concat([...parts, bytes.subarray(copied)]), markersAt } : undefined;
+  return markersAt.length > 0 ? { bytes: splicer.finish(), markersAt } : undefined;
 }
 
 const usesOurKeys = (tape: Tape): boolean =>

@@ -1,19 +1,15 @@
 // The device `_json`: a string that holds JSON is written as that JSON, so that it needs no escapes and can be folded.
 import { MARKER_KEY } from '../marker.ts';
-import { BACKSLASH, CLOSE_ARRAY, CLOSE_OBJECT, opens, viewOf } from '../syntax.ts';
+import { Splicer } from '../splices.ts';
+import { BACKSLASH, CLOSE_ARRAY, CLOSE_OBJECT, NEWLINE, opens } from '../syntax.ts';
 import { minify } from '../validate.ts';
 import { DEVICE_KEYS, JSON_KEY, MAX_FOLD_DEPTH } from './format.ts';
 import { isIdentifying } from './identity.ts';
-import { Output, sourceOf } from './output.ts';
 import { Tape } from './tape.ts';
 
 /** In a shorter string, or one with fewer escapes, they cost less than `{"_json":}` does. */
 const LEAST_BYTES = 64;
 const LEAST_ESCAPES = 16;
-
-const OPENING = sourceOf(`{"${JSON_KEY}":`);
-
-const LINE_FEED = 0x0a;
 
 /** A key of ours, or an escaped letter that could spell one. */
 const UNSAFE = new RegExp(String.raw`"(?:${[MARKER_KEY, ...DEVICE_KEYS].join('|')})"|\\u00[5-7]`);
@@ -63,7 +59,7 @@ function jsonIn(tape: Tape, value: number, scratch: Buffer): Buffer | undefined 
   if (!text || (text.at(-1) !== CLOSE_OBJECT && text.at(-1) !== CLOSE_ARRAY)) return undefined;
   if (UNSAFE.test(text.toString('latin1'))) return undefined;
   const json = minify(text);
-  return typeof json === 'string' || json.includes(LINE_FEED) ? undefined : json;
+  return typeof json === 'string' || json.includes(NEWLINE) ? undefined : json;
 }
 
 /** The strings that may hold JSON, in order: no file's content, nor an item of a root list, whose first object is marked. */
@@ -88,21 +84,13 @@ function openOnce(tape: Tape): Tape | undefined {
   for (let value = 1, end = tape.length; value < end && !any; value++) any = mayHoldJson(tape, value);
   if (!any) return undefined;
 
-  const output = new Output(tape.bytes.length);
+  const splicer = new Splicer(tape.bytes);
   const scratch = Buffer.allocUnsafe(tape.bytes.length);
-  let from = 0;
   for (const value of findStrings(tape, 0, 0, [])) {
     const json = jsonIn(tape, value, scratch);
-    if (!json) continue;
-    output.copy(tape, from, tape.start(value));
-    output.copy(OPENING);
-    output.copy({ bytes: json, view: viewOf(json) });
-    output.byte(CLOSE_OBJECT);
-    from = tape.end(value);
+    if (json) splicer.replace(tape.start(value), tape.end(value), `{"${JSON_KEY}":`, json, '}');
   }
-  if (from === 0) return undefined;
-  output.copy(tape, from);
-  return new Tape(output.bytes);
+  return splicer.length > 0 ? new Tape(splicer.finish()) : undefined;
 }
 
 /** The document with `{"_json":V}` for each string that holds JSON, or undefined if it has none. */

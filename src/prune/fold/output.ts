@@ -10,8 +10,8 @@ export interface Source {
   view: DataView;
 }
 
-export function sourceOf(text: string): Source {
-  const bytes = Buffer.from(text);
+export function sourceOf(content: string | Buffer): Source {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   return { bytes, view: viewOf(bytes) };
 }
 

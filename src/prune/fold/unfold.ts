@@ -1,5 +1,6 @@
 import { MARKER_KEY } from '../marker.ts';
-import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_OBJECT, QUOTE, viewOf } from '../syntax.ts';
+import { Splicer } from '../splices.ts';
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, linesOf, NEWLINE, OPEN_OBJECT, QUOTE } from '../syntax.ts';
 import { minify } from '../validate.ts';
 import { FOLDED_KEY, JSON_KEY, MAX_UNFOLDED_BYTES, ROWS_KEY, SAME_KEY } from './format.ts';
 import { type Head, headOf } from './head.ts';
@@ -13,7 +14,6 @@ import { LEGEND, Unfolder } from './unfolder.ts';
 
 export { UnfoldError } from './unfold-error.ts';
 
-const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const KEYS = [FOLDED_KEY, SAME_KEY].map((key) => `"${key}"`);
 const mayBeFolded = (bytes: Buffer): boolean => KEYS.some((key) => bytes.includes(key));
@@ -48,24 +48,16 @@ function unfoldAll(bytes: Buffer, maxBytes: number, fill: Fill): Buffer {
 }
 
 function unfoldLines(bytes: Buffer, maxBytes: number, fill: Fill): Buffer {
-  const source = { bytes, view: viewOf(bytes) };
-  const output = new Output(bytes.length, maxBytes);
-  let copied = 0;
-  for (let start = 0, next = 0; start < bytes.length; start = next) {
-    next = bytes.indexOf(NEWLINE, start) + 1 || bytes.length + 1;
-    const line = bytes.subarray(start, next - (bytes[next - 2] === RETURN ? 2 : 1));
+  const splicer = new Splicer(bytes, new Output(bytes.length, maxBytes));
+  for (const [whole, start] of linesOf(bytes)) {
+    const line = whole.at(-1) === RETURN ? whole.subarray(0, -1) : whole;
     const unfolded = (mayBeFolded(line) && unfoldDocument(line, maxBytes, fill)) || undefined;
     if (!unfolded && NOTE.test(line.toString('latin1'))) {
       throw new UnfoldError('it is cut short, or has other text around it and no line of its own');
     }
-    if (!unfolded || unfolded === line) continue;
-    output.copy(source, copied, start);
-    output.copy({ bytes: unfolded, view: viewOf(unfolded) });
-    copied = start + line.length;
+    if (unfolded && unfolded !== line) splicer.replace(start, start + line.length, unfolded);
   }
-  if (copied === 0) return bytes;
-  output.copy(source, copied);
-  return output.bytes;
+  return splicer.finish();
 }
 
 /** Undefined if the bytes are not one JSON document. */
