@@ -68,17 +68,17 @@ export async function prune(
 ): Promise<PruneResult<string | Uint8Array>> {
   const { url, method, rule, maxTokens } = options;
   const { level, rules, maxBody, workTimeout } = settingsOf({ rules: options.rules, level: options.level ?? 'lean' });
-  if (maxTokens !== undefined && !(maxTokens >= 1)) throw new RangeError('maxTokens must be 1 or more');
+  const budget = tokenBudget(maxTokens);
   const bytes = typeof body === 'string' ? Buffer.from(body) : bufferOf(body);
   if (bytes.length > maxBody)
-    return { pruned: false, body, reason: 'too-large', ...(maxTokens && level !== 'off' && { overBudget: true }) };
+    return { pruned: false, body, reason: 'too-large', ...(budget && level !== 'off' && { overBudget: true }) };
 
   if (rule) checkRule(rule);
   const source = rule
     ? { picked: true }
     : { target: url ? parseTarget(String(url)) : undefined, method: method?.toUpperCase() };
   const own = rule && [{ name: 'inline', spec: structuredClone(rule) }];
-  const reader = { kind: 'caller', level, budget: tokenBudget(maxTokens), rules: own } as const;
+  const reader = { kind: 'caller', level, budget, rules: own } as const;
   const packs = await rulesOf(rules);
   const outcome = await new Core({ rules: () => packs, workTimeout }).prune({ format: 'json', bytes }, source, reader);
   const overBudget = outcome.overBudget && ({ overBudget: true } as const);

@@ -10,8 +10,9 @@ const BELOW_APP = [...BELOW_EXCHANGE, ...WAYS_IN, 'client-setup'];
 /** What each part of src/ may import, besides itself. */
 const MAY_IMPORT = {
   http: [],
-  prune: [],
-  text: [],
+  search: [],
+  prune: ['search'],
+  text: ['search'],
   workers: [],
   originals: [],
   rules: ['http', 'prune', 'originals'],

@@ -99,7 +99,7 @@ export async function pageOf(
   if (await fitsBudget(asked, budget, limits)) {
     return { text: asked, json: asked === selected && isOneJsonValue(Buffer.from(asked)) };
   }
-  const { text } = await fitText(asked, budgetBeside(budget, NOTE_TOKENS), 'head', limits);
+  const text = await fitText(asked, budgetBeside(budget, NOTE_TOKENS), 'head', limits);
   const end = start + text.length;
   return {
     text,

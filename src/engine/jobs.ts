@@ -1,7 +1,7 @@
 // Runs the work on text, tokens and jq on a worker. This file loads no library. Every function rejects with a JobError.
 
 import { type Budget, fitsSize } from '../text/budget.ts';
-import type { Fitted, Priority } from '../text/fit.ts';
+import type { Priority } from '../text/fit.ts';
 import { fitBySize } from '../text/fit-size.ts';
 import { foldRepeats } from '../text/logs/repeats.ts';
 import type { Execution } from '../text/logs/terminal.ts';
@@ -72,24 +72,17 @@ export const ifStopped =
   };
 
 /** As much of the text as fits: an unmarked prefix for `head`; errors and both ends, gaps marked, for `failures`. */
-export function fitText(
-  text: string,
-  budget: Budget,
-  priority: Priority,
-  limits: JobLimits,
-): Promise<Omit<Fitted, 'tokens'>> {
-  return others.run('fitText', [text, budget, priority], limits).catch(
-    ifStopped(() => {
-      const fitted = fitBySize(text, budget, priority);
-      return { text: fitted, cut: fitted !== text };
-    }),
-  );
+export function fitText(text: string, budget: Budget, priority: Priority, limits: JobLimits): Promise<string> {
+  const roughly = ifStopped(() => fitBySize(text, budget, priority));
+  return others.run('fitText', [text, budget, priority], limits).catch(roughly);
 }
 
 /** Tokens are counted, on a worker, only if the text's size leaves the answer open. */
 export async function fitsBudget(text: string, budget: Budget, limits: JobLimits): Promise<boolean> {
   if (!fitsSize(text, budget)) return false;
-  return Buffer.byteLength(text) <= (budget.tokens ?? Infinity) || !(await fitText(text, budget, 'head', limits)).cut;
+  return (
+    Buffer.byteLength(text) <= (budget.tokens ?? Infinity) || (await fitText(text, budget, 'head', limits)) === text
+  );
 }
 
 /** Posting a view copies the whole buffer behind it. */

@@ -2,7 +2,7 @@
 
 import { JqError } from '../originals/jq/error.ts';
 import type { Budget } from '../text/budget.ts';
-import type { Fitted, Priority } from '../text/fit.ts';
+import type { Priority } from '../text/fit.ts';
 import type { Execution } from '../text/logs/terminal.ts';
 import { JobError } from '../workers/job.ts';
 import { serveJobs } from '../workers/serve.ts';
@@ -32,7 +32,7 @@ const jobs = {
   async tightenProse(text: string): Promise<string> {
     return (await import('../text/prose/prose.ts')).tightenProse(text);
   },
-  async fitText(text: string, budget: Budget, priority: Priority): Promise<Fitted> {
+  async fitText(text: string, budget: Budget, priority: Priority): Promise<string> {
     return (await import('../text/fit.ts')).fitText(text, budget, priority);
   },
 };

@@ -77,16 +77,16 @@ async function fitDraft(
     // What is rare in a log shows only beside its routine, so the choice is made again from all its lines.
     const whole = losses ? stripAnsi(original) : text;
     const fitted = await fitText(whole, budgetLess(budget, LOG_MARKER_TOKENS), 'failures', limits);
-    return { text: fitted.text, losses: { lines: true } };
+    return { text: fitted, losses: { lines: true } };
   }
   if (format === 'html' && losses?.surroundings && showsLog(text)) {
     const fitted = await fitText(text, budgetLess(budget, MARKER_TOKENS), 'failures', limits);
-    return { text: fitted.text, losses: { ...losses, lines: true } };
+    return { text: fitted, losses: { ...losses, lines: true } };
   }
   // The rest of a page's Markdown costs far less to read than its HTML, so that is stored too.
   const handle = text === original ? undefined : await keep(text);
   const room = budgetLess(budget, MARKER_TOKENS + (handle ? SECOND_HANDLE_TOKENS : 0));
-  const { text: head } = await fitText(text, room, 'head', limits);
+  const head = await fitText(text, room, 'head', limits);
   const offset = handle || text === original ? head.length : undefined;
   return {
     text: head + SENTINEL,
@@ -107,7 +107,7 @@ export async function fitJsonLog(
   const total = countJsonValues(bytes);
   const lines = total > 1 ? `${bytes}`.split('\n').filter((line) => line.trim()) : [];
   if (total < 2 || total !== lines.length || (await fitsBudget(`${bytes}`, budget, limits))) return undefined;
-  const { text } = await fitText(lines.join('\n'), budgetLess(budget, MARKER_TOKENS), 'failures', limits);
+  const text = await fitText(lines.join('\n'), budgetLess(budget, MARKER_TOKENS), 'failures', limits);
   // Neither the mark of a gap nor a clipped line is JSON that the command printed.
   const printed = new Set(lines.map((line) => line.trim()));
   const kept = text.split('\n').filter((line) => printed.has(line.trim()));

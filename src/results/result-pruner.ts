@@ -5,7 +5,7 @@ import { describeRecovery } from '../engine/marker.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { parseTarget } from '../http/target.ts';
 import type { Level } from '../rules/packs.ts';
-import { type Budget, tokenBudget } from '../text/budget.ts';
+import { tokenBudget } from '../text/budget.ts';
 import { cutResult, joined } from './result.ts';
 
 export interface Naming {
@@ -62,11 +62,6 @@ export interface ResultPruner {
   close(): Promise<void>;
 }
 
-function budgetOf(maxTokens: number | undefined): Budget | undefined {
-  if (maxTokens !== undefined && !(maxTokens >= 1)) throw new RangeError('maxTokens must be 1 or more');
-  return tokenBudget(maxTokens);
-}
-
 function textOf(output: unknown): string {
   if (typeof output === 'string') return output;
   return output instanceof Uint8Array ? Buffer.from(output).toString() : (JSON.stringify(output) ?? '');
@@ -89,7 +84,7 @@ export function resultPruner(
       const text = textOf(output);
       const target = url === undefined ? undefined : parseTarget(String(url));
       const call = { target, method: method?.toUpperCase(), tool, input, command, failed };
-      const reader = { level, budget: budgetOf(maxTokens), expandName, markerAside: true };
+      const reader = { level, budget: tokenBudget(maxTokens), expandName, markerAside: true };
       if (Buffer.byteLength(text) > maxBody) return { text, changed: false };
       const { changed, texts, drafts } = await cutResult(pruner, call, [text], reader, signal);
       const [written] = texts;
@@ -104,7 +99,7 @@ export function resultPruner(
         body,
         { ...part, start_line: startLine, end_line: endLine },
         {
-          budget: budgetOf(maxTokens),
+          budget: tokenBudget(maxTokens),
           recovery: describeRecovery({ tool: expandName }, handle),
           limits: pruner.limits(signal),
         },

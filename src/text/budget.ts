@@ -63,8 +63,11 @@ export const shareOfTokens = (count: number, { tokens = Infinity, bytes = Infini
   Math.max(count / tokens, (count * BYTES_PER_TOKEN) / bytes);
 
 /** A budget in tokens alone, if there is one. */
-export const tokenBudget = (tokens: number | undefined): Budget | undefined =>
-  tokens === undefined ? undefined : { tokens };
+export function tokenBudget(maxTokens: number | undefined): Budget | undefined {
+  if (maxTokens === undefined) return undefined;
+  if (!(maxTokens >= 1)) throw new RangeError('maxTokens must be 1 or more');
+  return { tokens: maxTokens };
+}
 
 /** The budget that meets every limit of both. */
 export function smallerBudget(one: Budget, other: Budget): Budget {

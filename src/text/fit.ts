@@ -1,17 +1,12 @@
+import { largest } from '../search/bisect.ts';
 import { type Budget, fitsSize } from './budget.ts';
 import { Lines } from './logs/excerpt.ts';
 import { failureIn } from './logs/failures.ts';
 import { fromBothEnds, wantedLines } from './logs/ranking.ts';
 import { headFinder } from './logs/records.ts';
-import { countTokens, fitsTokens, MAX_TOKEN_CHARS, wholeCharacter } from './tokens.ts';
+import { fitsTokens, MAX_TOKEN_CHARS, wholeCharacter } from './tokens.ts';
 
 export type Priority = 'head' | 'failures';
-
-export interface Fitted {
-  text: string;
-  cut: boolean;
-  tokens: number;
-}
 
 /** A prefix gives up at most this share of itself to end with a whole line. */
 const LINE_END_REACH = 0.2;
@@ -24,9 +19,9 @@ const fits = (text: string, budget: Budget): boolean =>
 const mostCharacters = ({ tokens = Infinity, bytes = Infinity }: Budget): number =>
   Math.min(tokens * MAX_TOKEN_CHARS, bytes);
 
-export function fitText(text: string, budget: Budget, priority: Priority): Fitted {
-  const fitted = fits(text, budget) ? text : (priority === 'head' ? head : failures)(text, budget);
-  return { text: fitted, cut: fitted !== text, tokens: countTokens(fitted) };
+export function fitText(text: string, budget: Budget, priority: Priority): string {
+  if (fits(text, budget)) return text;
+  return priority === 'head' ? head(text, budget) : failures(text, budget);
 }
 
 /** Never empty, even if one character is over the budget: a caller that pages must get ahead. */
@@ -92,15 +87,4 @@ function clip(line: string, width: number): string {
     clipped += line.slice(from, next);
   }
   return clipped;
-}
-
-/** Bisects for a large value that passes, or `low`. Token counts are only nearly monotonic, so it may not be the largest. */
-function largest(low: number, high: number, passes: (value: number) => boolean): number {
-  let [good, bad] = [low, Math.floor(high) + 1];
-  while (bad - good > 1) {
-    const middle = Math.floor((good + bad) / 2);
-    if (passes(middle)) good = middle;
-    else bad = middle;
-  }
-  return good;
 }

@@ -12,23 +12,23 @@ const anyText = fc
 describe('fitting text to a budget', () => {
   it('leaves a text that fits', async () => {
     const fitted = await jobs.fitText('hello world', { tokens: 2 }, 'failures', { timeoutMs: 50_000 });
-    expect(fitted).toEqual({ text: 'hello world', cut: false, tokens: 2 });
+    expect(fitted).toBe('hello world');
   });
 
   it('ends a prefix with a whole line, and uses the budget', () => {
-    const { text, cut, tokens } = fitText(log.join('\n'), { tokens: 500 }, 'head');
+    const text = fitText(log.join('\n'), { tokens: 500 }, 'head');
     expect(text).toMatch(/^processed item 0\n.*\n$/s);
-    expect(cut).toBe(true);
-    expect(tokens).toBeGreaterThan(490);
+    expect(text).not.toContain(log.at(-1));
+    expect(countTokens(text)).toBeGreaterThan(490);
   });
 
   it('pages through any text without losing or splitting a character', () => {
     fc.assert(
       fc.property(anyText, fc.integer({ min: 0, max: 60 }), (whole, budget) => {
         for (let rest = whole; rest !== ''; ) {
-          const { text, tokens } = fitText(rest, { tokens: budget }, 'head');
+          const text = fitText(rest, { tokens: budget }, 'head');
           expect(text !== '' && rest.startsWith(text) && !/\p{Surrogate}/u.test(text)).toBe(true);
-          expect(tokens <= budget || [...text].length === 1).toBe(true);
+          expect(countTokens(text) <= budget || [...text].length === 1).toBe(true);
           rest = rest.slice(text.length);
         }
       }),
@@ -39,7 +39,7 @@ describe('fitting text to a budget', () => {
   it('never exceeds the budget when keeping failures', () => {
     fc.assert(
       fc.property(anyText, fc.integer({ min: 1, max: 300 }), (whole, budget) => {
-        const { text } = fitText(whole, { tokens: budget }, 'failures');
+        const text = fitText(whole, { tokens: budget }, 'failures');
         expect(countTokens(text)).toBeLessThanOrEqual(budget);
         expect(text).not.toMatch(/\p{Surrogate}/u);
       }),
@@ -48,25 +48,25 @@ describe('fitting text to a budget', () => {
 
   it('keeps an error with its context and both ends', () => {
     const lines = log.with(900, 'fatal: disk full');
-    const { text } = fitText(lines.join('\n'), { tokens: 150 }, 'failures');
+    const text = fitText(lines.join('\n'), { tokens: 150 }, 'failures');
     expect(text).toContain(lines.slice(897, 904).join('\n'));
     expect(text).toMatch(/^processed item 0\n.*lines omitted.*lines omitted.*item 1999$/s);
   });
 
   it('does not let a flood of one error hide another', () => {
     const lines = log.map((line) => `error: ${line}`).with(1200, 'fatal: disk full');
-    expect(fitText(lines.join('\n'), { tokens: 300 }, 'failures').text).toContain('fatal: disk full');
+    expect(fitText(lines.join('\n'), { tokens: 300 }, 'failures')).toContain('fatal: disk full');
   });
 
   it('counts the lines behind an earlier mark', () => {
-    const { text } = fitText(log.with(1000, '[… 501 lines omitted]').join('\n'), { tokens: 100 }, 'failures');
+    const text = fitText(log.with(1000, '[… 501 lines omitted]').join('\n'), { tokens: 100 }, 'failures');
     const counts = text.split('\n').map((line) => Number(/(\d+) lines omitted/.exec(line)?.[1] ?? 1));
     expect(counts.reduce((sum, count) => sum + count)).toBe(2500);
   });
 
   it('finds the error inside one enormous line', () => {
-    const { text, tokens } = fitText(log.with(900, 'fatal: disk full').join(' '), { tokens: 400 }, 'failures');
+    const text = fitText(log.with(900, 'fatal: disk full').join(' '), { tokens: 400 }, 'failures');
     expect(text).toMatch(/^processed item 0 .*characters omitted.*fatal: disk full.*characters omitted.*1999$/);
-    expect(tokens).toBeGreaterThan(350);
+    expect(countTokens(text)).toBeGreaterThan(350);
   });
 });

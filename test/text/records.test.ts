@@ -32,7 +32,7 @@ describe('a line that stays', () => {
     // As `tail` leaves it, with half a record at the top.
     for (const output of [records, records.split('\n').slice(2).join('\n')]) {
       const reduced = await reduceTerminal({ command: './job', output });
-      for (const text of [reduced, fitText(output, { tokens: 400 }, 'failures').text]) {
+      for (const text of [reduced, fitText(output, { tokens: 400 }, 'failures')]) {
         const above = text.slice(0, text.indexOf('stuck') + 1).split('\n');
         const heads = new Set(repeat(200, head));
         expect(above.findLast((line) => heads.has(line))).toBe(head(117));

@@ -48,7 +48,7 @@ describe('the line that differs from its neighbours', () => {
     const reduced = await reduce(lines);
     expect(reduced).toContain(odd);
     expect(reduced.length).toBeLessThan(lines.join('\n').length / 10);
-    expect(fitText(lines.join('\n'), { tokens: 150 }, 'failures').text).toContain(odd);
+    expect(fitText(lines.join('\n'), { tokens: 150 }, 'failures')).toContain(odd);
   });
 
   it('survives each time that it comes, and with what is indented under it', async () => {
@@ -303,7 +303,7 @@ describe('a plan', () => {
       const reduced = await reduce(lines, command);
       expect(reduced.split('\n')).toEqual(expect.arrayContaining(resources));
       expect(reduced.length).toBeLessThan(lines.join('\n').length / 2);
-      expect(fitText(lines.join('\n'), { tokens: 200 }, 'failures').text).toContain(destroyed);
+      expect(fitText(lines.join('\n'), { tokens: 200 }, 'failures')).toContain(destroyed);
     },
   );
 

@@ -1,4 +1,5 @@
 // The budget of a JSON document. It cannot know which field is the answer, so it never picks among short values.
+import { largest } from '../../search/bisect.ts';
 import { type JsonLosses, noLosses } from '../losses.ts';
 import { findOmissible, LONG_TEXT, type Place } from './places.ts';
 import { Survey } from './survey.ts';
@@ -25,17 +26,6 @@ const WHOLE: Allowance = { text: Infinity, items: Infinity, keys: Infinity };
 
 /** One way of cutting: the least size that it goes down to, the most, and its allowance at each. */
 type Step = [least: number, most: number, allowance: (size: number) => Allowance];
-
-/** About the greatest size that fits, given that the least does. Every try is a draft, so the small ones come first. */
-function greatest([least, most, allowance]: Step, fits: (allowance: Allowance) => boolean): Allowance {
-  let good = least;
-  for (let bad = most + 1; bad - good > 1 + good / 256; ) {
-    const size = Math.min(2 * good + 1, (good + bad) >> 1);
-    if (fits(allowance(size))) good = size;
-    else bad = size;
-  }
-  return allowance(good);
-}
 
 function trimmed({ losses: before }: Draft, survey: Survey, allowance: Allowance): Draft {
   const losses = noLosses();
@@ -97,14 +87,16 @@ function* stepsFor(survey: Survey, { room, folds }: Fitting): Generator<Step> {
 export function fitBudget(whole: Draft, fitting: Fitting): Draft {
   const survey = new Survey(whole.bytes);
   const fits = (allowance: Allowance): boolean => fitting.fits(trimmed(whole, survey, allowance));
+  const greatest = ([least, most, allowance]: Step): Allowance =>
+    allowance(largest(least, most, (size) => fits(allowance(size)), { thrifty: true }));
   let last = WHOLE;
   for (const step of stepsFor(survey, fitting)) {
     last = step[2](step[0]);
     if (!fits(last)) continue;
-    const found = greatest(step, fits);
+    const found = greatest(step);
     // What went in one piece may have left room, which the texts get back.
     const spare = found.omit && trimmed(whole, survey, found).losses.lists.size === whole.losses.lists.size;
-    last = spare ? greatest([found.text, survey.longestText, (text) => ({ ...found, text })], fits) : found;
+    last = spare ? greatest([found.text, survey.longestText, (text) => ({ ...found, text })]) : found;
     break;
   }
   return trimmed(whole, survey, last);
