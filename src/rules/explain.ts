@@ -1,7 +1,9 @@
 import { cutsOf } from '../prune/cuts.ts';
-import { fieldsOf, textOf } from '../prune/fields.ts';
+import { escapeKey } from '../prune/paths.ts';
 import { Plan, type PlanSpec } from '../prune/plan.ts';
+import { read } from '../prune/read.ts';
 import { scan } from '../prune/scanner.ts';
+import { textOf } from '../prune/walk.ts';
 import { ACTIONS, pathsUnder } from './rule.ts';
 import type { Match } from './rule-set.ts';
 
@@ -29,9 +31,24 @@ export interface Cut {
 /** What a spec cuts from a valid document, by field. */
 export function cutFields(bytes: Buffer, spec: PlanSpec): Cut[] {
   const cuts = cutsOf(bytes, new Plan(spec));
-  const fields = typeof cuts === 'string' ? cuts : fieldsOf(bytes, ({ keyStart }) => cuts.has(keyStart));
-  if (typeof fields === 'string') return [];
-  return fields.map(({ path, members }) => ({ path, count: members.length, text: textOf(bytes, members) }));
+  if (typeof cuts === 'string') return [];
+  const fields = new Map<string, { keyStart: number; end: number }[]>();
+  /** The path of the value that is being read, and those of the lists and objects that it is in. */
+  let path = '';
+  const outer: string[] = [];
+  read(bytes, {
+    open: () => void outer.push(path),
+    close() {
+      path = outer.pop() as string;
+    },
+    key(keyStart, keyEnd) {
+      const key = escapeKey(JSON.parse(bytes.toString('utf8', keyStart, keyEnd)));
+      path = outer.at(-1) ? `${outer.at(-1)}.${key}` : key;
+      const end = cuts.get(keyStart);
+      if (end && !fields.get(path)?.push({ keyStart, end })) fields.set(path, [{ keyStart, end }]);
+    },
+  });
+  return [...fields].map(([name, members]) => ({ path: name, count: members.length, text: textOf(bytes, members) }));
 }
 
 /** The paths of a spec that name nothing in this document, by the key they stand under. */

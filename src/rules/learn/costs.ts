@@ -1,9 +1,9 @@
 import { cutsOf } from '../../prune/cuts.ts';
-import { textOf } from '../../prune/fields.ts';
 import { Finder } from '../../prune/finder.ts';
 import { escapeKey } from '../../prune/paths.ts';
 import { Plan, type PlanSpec } from '../../prune/plan.ts';
 import { type Scanned, type Span, scan } from '../../prune/scanner.ts';
+import { textOf } from '../../prune/walk.ts';
 import { ENTRIES, type Outline } from './outline.ts';
 
 /** A field that a draft names, and what it costs in the samples. */
