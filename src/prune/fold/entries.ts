@@ -44,121 +44,101 @@ function blankOf(tape: Tape, value: number): number {
   return tape.size(value) === (tape.isNumber(value) ? 1 : 2) && (byte === 0x30 || !tape.isNumber(value)) ? byte : 0;
 }
 
-/** Chooses the defaults and patterns of one place. */
-export class EntryChooser {
-  readonly #folding: Folding;
-  readonly #tape: Tape;
-  readonly #place: Place;
+/** The defaults and patterns of a place that pay, in the order of their keys. It flags the members that they stand for. */
+export function chooseEntries(folding: Folding, { path, objects, columns }: Place): Entry[] {
+  const { tape } = folding;
   /** The rows of the objects that will be written. */
-  readonly #shown: number[] = [];
+  const shown: number[] = [];
+  for (let row = 0; row < objects.length; row++) if (!folding.has(objects[row] as number, HIDDEN)) shown.push(row);
+  if (shown.length < 2) return [];
+  const gain = (candidate: Candidate): number => gainOf(folding, objects, candidate);
+  const paying = candidatesIn(folding, columns, shown).filter((candidate) => gain(candidate) >= LEAST_GAIN);
+  const chosen = paying.length < columns.length ? paying : sparingLastMembers(folding, objects, paying);
 
-  constructor(folding: Folding, place: Place) {
-    this.#folding = folding;
-    this.#tape = folding.tape;
-    this.#place = place;
-    const { objects } = place;
-    for (let row = 0; row < objects.length; row++)
-      if (!folding.has(objects[row] as number, HIDDEN)) this.#shown.push(row);
-  }
-
-  /** Returns the entries that pay, in the order of their keys, and flags the members that they stand for. */
-  choose(): Entry[] {
-    if (this.#shown.length < 2) return [];
-    const tape = this.#tape;
-    const { path, columns } = this.#place;
-    const possible = this.#candidates();
-    const paying = possible.filter((candidate) => this.#gainOf(candidate) >= LEAST_GAIN);
-    const chosen = paying.length < columns.length ? paying : this.#sparingLastMembers(paying);
-
-    const entries: Entry[] = [];
-    for (const device of ['defaults', 'patterns'] as const) {
-      const group = chosen.filter(({ pattern }) => (pattern === undefined) === (device === 'defaults'));
-      if (group.reduce((sum, candidate) => sum + this.#gainOf(candidate), 0) <= tokensOfPath(path) + LEAST_GAIN)
-        continue;
-      for (const { column, rows, pattern } of group.sort((a, b) => (a.column[0] as number) - (b.column[0] as number))) {
-        const members = rows.length === column.length ? column : rows.map((row) => column[row] as number);
-        for (const member of members) this.#folding.set(member, OMITTED);
-        const first = members[0] as number;
-        entries.push({ device, name: tape.name(first), json: pattern ? `"${pattern}"` : tape.text(first), members });
-      }
+  const entries: Entry[] = [];
+  for (const device of ['defaults', 'patterns'] as const) {
+    const group = chosen.filter(({ pattern }) => (pattern === undefined) === (device === 'defaults'));
+    if (group.reduce((sum, candidate) => sum + gain(candidate), 0) <= tokensOfPath(path) + LEAST_GAIN) continue;
+    for (const { column, rows, pattern } of group.sort((a, b) => (a.column[0] as number) - (b.column[0] as number))) {
+      const members = rows.length === column.length ? column : rows.map((row) => column[row] as number);
+      for (const member of members) folding.set(member, OMITTED);
+      const first = members[0] as number;
+      entries.push({ device, name: tape.name(first), json: pattern ? `"${pattern}"` : tape.text(first), members });
     }
-    return entries;
   }
+  return entries;
+}
 
-  /** No object may become `{}`. The candidates that save most go first, and the last member of an object stays. */
-  #sparingLastMembers(candidates: Candidate[]): Candidate[] {
-    const left = this.#place.objects.map((object) => this.#tape.childCount(object));
-    const ranked = candidates.map((candidate) => ({ candidate, gain: this.#gainOf(candidate) }));
-    const chosen: Candidate[] = [];
-    for (const { candidate } of ranked.sort((a, b) => b.gain - a.gain)) {
-      const possible = { ...candidate, rows: candidate.rows.filter((row) => (left[row] as number) > 1) };
-      if (this.#gainOf(possible) < LEAST_GAIN) continue;
-      for (const row of possible.rows) (left[row] as number)--;
-      chosen.push(possible);
-    }
-    return chosen;
+/** No object may become `{}`. The candidates that save most go first, and the last member of an object stays. */
+function sparingLastMembers(folding: Folding, objects: number[], candidates: Candidate[]): Candidate[] {
+  const left = objects.map((object) => folding.tape.childCount(object));
+  const ranked = candidates.map((candidate) => ({ candidate, gain: gainOf(folding, objects, candidate) }));
+  const chosen: Candidate[] = [];
+  for (const { candidate } of ranked.sort((a, b) => b.gain - a.gain)) {
+    const possible = { ...candidate, rows: candidate.rows.filter((row) => (left[row] as number) > 1) };
+    if (gainOf(folding, objects, possible) < LEAST_GAIN) continue;
+    for (const row of possible.rows) (left[row] as number)--;
+    chosen.push(possible);
   }
+  return chosen;
+}
 
-  /** A default or a pattern, for each column that may have one. */
-  #candidates(): Candidate[] {
-    const tape = this.#tape;
-    const shown = this.#shown;
-    const patterns = new PatternFinder(tape, shown);
-    const sample = spread(shown.length, SAMPLE_ROWS).map((at) => shown[at] as number);
-    const candidates: Candidate[] = [];
-    // A link is longer than the fields in it. So each column can be built from those before it, and none from itself.
-    const columns = this.#place.columns
-      .filter(([first = 0]) => tape.isPlainKey(tape.key(first)) && tape.name(first) !== JSON_KEY)
-      .map((column) => {
-        const { identifying } = this.#folding.factsOf(column[0] as number);
-        const size = identifying ? 0 : sample.reduce((sum, row) => sum + tape.size(column[row] as number), 0);
-        return { column, identifying, size };
-      })
-      .sort((a, b) => a.size - b.size);
-    for (const { column, identifying } of columns) {
-      if (column.every((value) => this.#folding.equal(value, column[0] as number))) {
-        // It is offered to no pattern, which it would only make harder to read.
-        if (!identifying) candidates.push({ column, rows: column.map((_, row) => row) });
-        continue;
-      }
-      const pattern = identifying ? undefined : patterns.find(column);
-      const found = pattern && pattern.rows.length >= LEAST_SHARE * column.length ? pattern : undefined;
-      if (found) candidates.push({ column, rows: found.rows, pattern: found.text });
-      else patterns.offer(column);
-      const rows = found || identifying ? [] : this.#blankRows(column);
-      if (rows.length >= LEAST_SHARE * column.length) candidates.push({ column, rows });
+/** A default or a pattern, for each column that may have one. */
+function candidatesIn(folding: Folding, all: Column[], shown: number[]): Candidate[] {
+  const { tape } = folding;
+  const patterns = new PatternFinder(tape, shown);
+  const sample = spread(shown.length, SAMPLE_ROWS).map((at) => shown[at] as number);
+  const candidates: Candidate[] = [];
+  // A link is longer than the fields in it. So each column can be built from those before it, and none from itself.
+  const columns = all
+    .filter(([first = 0]) => tape.isPlainKey(tape.key(first)) && tape.name(first) !== JSON_KEY)
+    .map((column) => {
+      const { identifying } = folding.factsOf(column[0] as number);
+      const size = identifying ? 0 : sample.reduce((sum, row) => sum + tape.size(column[row] as number), 0);
+      return { column, identifying, size };
+    })
+    .sort((a, b) => a.size - b.size);
+  for (const { column, identifying } of columns) {
+    if (column.every((value) => folding.equal(value, column[0] as number))) {
+      // It is offered to no pattern, which it would only make harder to read.
+      if (!identifying) candidates.push({ column, rows: column.map((_, row) => row) });
+      continue;
     }
-    return candidates;
+    const pattern = identifying ? undefined : patterns.find(column);
+    const found = pattern && pattern.rows.length >= LEAST_SHARE * column.length ? pattern : undefined;
+    if (found) candidates.push({ column, rows: found.rows, pattern: found.text });
+    else patterns.offer(column);
+    const rows = found || identifying ? [] : blankRows(tape, column);
+    if (rows.length >= LEAST_SHARE * column.length) candidates.push({ column, rows });
   }
+  return candidates;
+}
 
-  /** The rows that hold the commonest blank of a column. */
-  #blankRows(column: Column): number[] {
-    const blanks: number[][] = [];
-    const kinds: number[] = [];
-    for (let row = 0; row < column.length; row++) {
-      const blank = blankOf(this.#tape, column[row] as number);
-      if (blank === 0 || blanks[kinds.indexOf(blank)]?.push(row)) continue;
-      kinds.push(blank);
-      blanks.push([row]);
-    }
-    return blanks.reduce((most, rows) => (rows.length > most.length ? rows : most), []);
+/** The rows that hold the commonest blank of a column. */
+function blankRows(tape: Tape, column: Column): number[] {
+  const blanks: number[][] = [];
+  const kinds: number[] = [];
+  for (let row = 0; row < column.length; row++) {
+    const blank = blankOf(tape, column[row] as number);
+    if (blank === 0 || blanks[kinds.indexOf(blank)]?.push(row)) continue;
+    kinds.push(blank);
+    blanks.push([row]);
   }
+  return blanks.reduce((most, rows) => (rows.length > most.length ? rows : most), []);
+}
 
-  /** The tokens that an entry saves, less its own. A table may yet find that a column saves more. */
-  #gainOf({ column, rows, pattern }: Candidate): number {
-    const folding = this.#folding;
-    const { objects } = this.#place;
-    const key = folding.factsOf(column[0] as number).tokens;
-    let uses = 0;
-    let bytes = 0;
-    for (const row of rows) {
-      if (folding.has(objects[row] as number, HIDDEN)) continue;
-      uses++;
-      bytes += this.#tape.size(column[row] as number);
-    }
-    if (uses < 2) return 0;
-    const value = tokensOfBytes(bytes / uses) + (bytes > 5 * uses ? 0.5 : 0.2);
-    const entry = pattern ? tokensOfBytes(pattern.length) + 3 : value + 0.5;
-    return uses * (key + value) - key - entry;
+/** The tokens that an entry saves, less its own. A table may yet find that a column saves more. */
+function gainOf(folding: Folding, objects: number[], { column, rows, pattern }: Candidate): number {
+  const key = folding.factsOf(column[0] as number).tokens;
+  let uses = 0;
+  let bytes = 0;
+  for (const row of rows) {
+    if (folding.has(objects[row] as number, HIDDEN)) continue;
+    uses++;
+    bytes += folding.tape.size(column[row] as number);
   }
+  if (uses < 2) return 0;
+  const value = tokensOfBytes(bytes / uses) + (bytes > 5 * uses ? 0.5 : 0.2);
+  const entry = pattern ? tokensOfBytes(pattern.length) + 3 : value + 0.5;
+  return uses * (key + value) - key - entry;
 }

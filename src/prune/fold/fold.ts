@@ -2,15 +2,13 @@ import { type Folded, MARKER_KEY } from '../marker.ts';
 import { Splicer } from '../splices.ts';
 import { CLOSE_OBJECT, linesOf, NEWLINE } from '../syntax.ts';
 import { MAX_DEPTH } from '../verdict.ts';
-import { ColumnReader } from './columns.ts';
 import { doubtOfPath, estimateTokens, pays } from './costs.ts';
-import { type Entry, EntryChooser } from './entries.ts';
+import { chooseEntries, type Entry } from './entries.ts';
 import { Folding, IN_COLUMN, OPENED } from './folding.ts';
 import { DEVICE_KEYS, FOLDED_KEY, MAX_FOLD_DEPTH, MAX_FOLDED_BYTES, MAX_LEGEND_BYTES } from './format.ts';
 import { openJsonStrings } from './json-strings.ts';
 import { noteOn } from './note.ts';
-import { Places } from './places.ts';
-import { TablePlanner } from './tables.ts';
+import { visitPlaces } from './places.ts';
 import { Tape } from './tape.ts';
 import { Writer } from './writer.ts';
 
@@ -81,13 +79,12 @@ function foldTape(tape: Tape, before: Buffer, markerTokens: number): Folded | un
   // Each table puts its values two levels deeper at most, and a default lies three deeper.
   if (tape.depth + 2 * MAX_FOLD_DEPTH + 3 > MAX_DEPTH || hasKeyTwice(tape)) return undefined;
   const folding = new Folding(tape, tape.host as number);
-  const reader = new ColumnReader(tape);
   const chosen: Chosen[] = [];
-  new Places(folding, reader).visit((place) => {
-    const entries = new EntryChooser(folding, place).choose();
+  visitPlaces(folding, (place) => {
+    const entries = chooseEntries(folding, place);
     if (entries.length > 0) chosen.push({ path: place.path, entries });
   });
-  const writer = new Writer(folding, new TablePlanner(folding, reader));
+  const writer = new Writer(folding);
   const data = writer.write();
   const { places, doubt } = entriesInUse(folding, chosen);
   const devices = new Set([...writer.devices, ...places.keys()]);

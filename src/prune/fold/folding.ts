@@ -1,8 +1,8 @@
 import { sameBytes } from '../syntax.ts';
-import { tokensOfKey } from './costs.ts';
+import { ColumnReader } from './columns.ts';
 import { Equals } from './equals.ts';
 import { LEAST_SAME_CHARACTERS, MAX_FOLD_DEPTH } from './format.ts';
-import { identifierOf, type Role, roleOf } from './identity.ts';
+import { factsOfKey, identifierOf, type KeyFacts } from './identity.ts';
 import type { Tape } from './tape.ts';
 
 /** A smaller value is never replaced by `_same`: it is quicker to read than to look up. */
@@ -24,12 +24,6 @@ export const IN_COLUMN = 8;
 /** The member is an object, some or all of whose own members are in columns. */
 export const OPENED = 16;
 
-/** What is known of a key. */
-export interface KeyFacts extends Role {
-  /** What it costs each time that it is written, with its colon. */
-  tokens: number;
-}
-
 /** A character takes at most this many bytes, as two escapes. */
 const CHARACTER_BYTES = 12;
 
@@ -47,6 +41,7 @@ export class Folding {
   readonly tape: Tape;
   /** The object that takes the marker, or that stands first in the table that does. */
   readonly host: number;
+  readonly columns: ColumnReader;
   readonly flags: Uint8Array;
   readonly #equals: Equals;
   /** For a value that repeats an earlier one, the first of them. Otherwise 0. */
@@ -56,6 +51,7 @@ export class Folding {
   constructor(tape: Tape, host: number) {
     this.tape = tape;
     this.host = host;
+    this.columns = new ColumnReader(tape);
     this.flags = new Uint8Array(tape.length);
     this.#equals = new Equals(tape);
     this.#firsts = new Int32Array(tape.length);
@@ -84,11 +80,7 @@ export class Folding {
 
   factsOf(member: number): KeyFacts {
     const key = this.tape.key(member);
-    const known = this.#facts[key];
-    if (known) return known;
-    const name = this.tape.name(member);
-    const { identifying, identityRank, readingRank } = roleOf(name);
-    this.#facts[key] = { identifying, identityRank, readingRank, tokens: tokensOfKey(name) };
+    this.#facts[key] ??= factsOfKey(this.tape.name(member));
     return this.#facts[key];
   }
 

@@ -1,3 +1,4 @@
+import { tokensOfKey } from './costs.ts';
 import type { Tape } from './tape.ts';
 
 /** Keys that identify an object, in lower case and without separators. Those that tell a reader most come first. */
@@ -16,7 +17,7 @@ const rankOf = (name: string): number | undefined =>
 export const isIdentifying = (name: string): boolean => rankOf(name) !== undefined;
 
 /** How well a key identifies its object, from 0 for the best to Infinity for not at all. */
-export const identityRank = (name: string): number => rankOf(name) ?? (COMPOUND.test(name) ? RANKS.size : Infinity);
+const identityRank = (name: string): number => rankOf(name) ?? (COMPOUND.test(name) ? RANKS.size : Infinity);
 
 /** The member that best identifies an object, if any does. It holds a number, or a string that is not empty. */
 export function identifierOf(
@@ -44,15 +45,21 @@ function readingRank(name: string): number {
   return /^(?:state|status|phase)$/i.test(name) ? SHOWN_FIRST : 2;
 }
 
-/** What a key says of its object. */
-export interface Role {
+/** What a key says of its object, and what it costs each time that it is written, with its colon. */
+export interface KeyFacts {
   identifying: boolean;
   identityRank: number;
   readingRank: number;
+  tokens: number;
 }
 
-export function roleOf(name: string): Role {
+export function factsOfKey(name: string): KeyFacts {
   const rank = identityRank(name);
   const identifying = rank < RANKS.size;
-  return { identifying, identityRank: rank, readingRank: identifying ? 0 : readingRank(name) };
+  return {
+    identifying,
+    identityRank: rank,
+    readingRank: identifying ? 0 : readingRank(name),
+    tokens: tokensOfKey(name),
+  };
 }

@@ -1,4 +1,4 @@
-import type { Column, ColumnReader } from './columns.ts';
+import type { Column } from './columns.ts';
 import { tokensOfBytes } from './costs.ts';
 import { type Folding, HIDDEN, OMITTED, REPEATED } from './folding.ts';
 import { COUNTED_ROWS, JSON_KEY, LEAST_ROWS } from './format.ts';
@@ -77,116 +77,106 @@ function byReadingOrder(first: Field, second: Field): number {
   return x && y ? x.rank - y.rank || (x.values[0] as number) - (y.values[0] as number) : 0;
 }
 
-/** Decides which lists become tables, and with which columns, once defaults and patterns have been chosen. */
-export class TablePlanner {
-  readonly #folding: Folding;
-  readonly #tape: Tape;
-  readonly #reader: ColumnReader;
+/** Decides whether a list becomes a table, and with which columns, once defaults and patterns have been chosen. */
+export function planTable(folding: Folding, list: number): Table | undefined {
+  const items = rowsOf(folding.tape, list);
+  if (!items) return undefined;
+  const { whole, any } = choicesFor(folding, items, undefined, 1);
+  const best = either(any, whole, REST_TOKENS * items.length).reduce(
+    (most, layout) => (layout && layout.gain > (most?.gain ?? 0) ? layout : most),
+    undefined,
+  );
+  const cost = TABLE_TOKENS + (items.length >= COUNTED_ROWS ? COUNT_TOKENS : 0) + lossOfPointers(folding, items);
+  if (!best || best.gain - (ROW_TOKENS + REST_TOKENS) * items.length <= cost) return undefined;
+  const columns = columnsIn(best);
+  // An object comes forward with its name, but not before the item's own.
+  for (const { parent, rank } of columns)
+    if (parent) parent.rank = Math.min(parent.rank, Math.max(rank, SHOWN_FIRST + 1));
+  return { items, columns: columns.sort(byReadingOrder) };
+}
 
-  constructor(folding: Folding, reader: ColumnReader) {
-    this.#folding = folding;
-    this.#tape = folding.tape;
-    this.#reader = reader;
+/** `steps` is the length of the paths of their keys. */
+function choicesFor(folding: Folding, objects: number[], parent: Field | undefined, steps: number): Choices {
+  const { tape } = folding;
+  const { fields, complete, filled } = fieldsOf(folding, objects, parent);
+  const first: Field[] = [];
+  const plain: Field[] = [];
+  const openable: Field[] = [];
+  for (const field of fields) {
+    const opens = steps < MAX_STEPS && openable.length < MAX_OPENED;
+    if (opens && field.values.every((value) => tape.isObject(value))) openable.push(field);
+    else if (!parent && field.rank <= SHOWN_FIRST && first.length < MAX_FIRST) first.push(field);
+    else plain.push(field);
   }
-
-  plan(list: number): Table | undefined {
-    const items = rowsOf(this.#tape, list);
-    if (!items) return undefined;
-    const { whole, any } = this.#choicesFor(items, undefined, 1);
-    const best = either(any, whole, REST_TOKENS * items.length).reduce(
-      (most, layout) => (layout && layout.gain > (most?.gain ?? 0) ? layout : most),
-      undefined,
-    );
-    const cost = TABLE_TOKENS + (items.length >= COUNTED_ROWS ? COUNT_TOKENS : 0) + this.#lossOfPointers(items);
-    if (!best || best.gain - (ROW_TOKENS + REST_TOKENS) * items.length <= cost) return undefined;
-    const columns = columnsIn(best);
-    // An object comes forward with its name, but not before the item's own.
-    for (const { parent, rank } of columns)
-      if (parent) parent.rank = Math.min(parent.rank, Math.max(rank, SHOWN_FIRST + 1));
-    return { items, columns: columns.sort(byReadingOrder) };
+  plain.sort((a, b) => b.gain - a.gain);
+  let any = joined(allOf(first), prefixesOf(plain));
+  let whole = complete ? allOf([...first, ...plain]) : [];
+  for (const field of openable) {
+    const inner = choicesFor(folding, field.values, field, steps + 1);
+    const loss = lossOfPointers(folding, field.values);
+    // Where nothing is left of the object, its own key and its braces go too.
+    const nests = tape.children(field.values[0] as number).some((member) => tape.isContainer(member));
+    const braces = nests ? BRACE_TOKENS.nested : BRACE_TOKENS.flat;
+    const gone = either(allOf([field]), inner.whole, field.gain + braces * objects.length - loss);
+    const effort = (inner.filled ? SPLIT_IN_THREE_TOKENS : SPLIT_TOKENS) * objects.length;
+    const split = either(gone, inner.any, -effort - loss);
+    split[0] = { gain: 0 };
+    any = joined(any, split);
+    whole = joined(whole, gone);
   }
+  return { whole, any, filled };
+}
 
-  /** `steps` is the length of the paths of their keys. */
-  #choicesFor(objects: number[], parent: Field | undefined, steps: number): Choices {
-    const tape = this.#tape;
-    const { fields, complete, filled } = this.#fieldsOf(objects, parent);
-    const first: Field[] = [];
-    const plain: Field[] = [];
-    const openable: Field[] = [];
-    for (const field of fields) {
-      const opens = steps < MAX_STEPS && openable.length < MAX_OPENED;
-      if (opens && field.values.every((value) => tape.isObject(value))) openable.push(field);
-      else if (!parent && field.rank <= SHOWN_FIRST && first.length < MAX_FIRST) first.push(field);
-      else plain.push(field);
+/** `complete` if the fields are all that is written of the objects. */
+function fieldsOf(
+  folding: Folding,
+  objects: number[],
+  parent: Field | undefined,
+): { fields: Field[]; complete: boolean; filled: boolean } {
+  const { tape } = folding;
+  const fields: Field[] = [];
+  const columns = folding.columns.columnsOf(objects);
+  let complete = objects.every((object) => tape.childCount(object) === columns.length);
+  let filled = false;
+  for (const values of columns) {
+    const first = values[0] as number;
+    const key = tape.name(first);
+    let omitted = 0;
+    let omittedTokens = 0;
+    for (const value of values) {
+      if (!folding.has(value, OMITTED)) continue;
+      omitted++;
+      omittedTokens += tokensOfBytes(tape.size(value)) + 0.2;
     }
-    plain.sort((a, b) => b.gain - a.gain);
-    let any = joined(allOf(first), prefixesOf(plain));
-    let whole = complete ? allOf([...first, ...plain]) : [];
-    for (const field of openable) {
-      const inner = this.#choicesFor(field.values, field, steps + 1);
-      const loss = this.#lossOfPointers(field.values);
-      // Where nothing is left of the object, its own key and its braces go too.
-      const nests = tape.children(field.values[0] as number).some((member) => tape.isContainer(member));
-      const braces = nests ? BRACE_TOKENS.nested : BRACE_TOKENS.flat;
-      const gone = either(allOf([field]), inner.whole, field.gain + braces * objects.length - loss);
-      const effort = (inner.filled ? SPLIT_IN_THREE_TOKENS : SPLIT_TOKENS) * objects.length;
-      const split = either(gone, inner.any, -effort - loss);
-      split[0] = { gain: 0 };
-      any = joined(any, split);
-      whole = joined(whole, gone);
-    }
-    return { whole, any, filled };
+    filled ||= omitted > 0;
+    if (omitted === values.length) continue;
+    const name = parent ? `${parent.name}.${key}` : key;
+    // A column has every value, also those that a default would give.
+    const saved = (values.length - omitted - 1) * folding.factsOf(first).tokens - omittedTokens;
+    const rank = tape.isContainer(first)
+      ? SHOWN_LAST + Number(tape.isObject(first))
+      : folding.factsOf(first).readingRank;
+    // In a column a dot is a step, and a number after one would read as an index.
+    const misleads = key === '' || key === JSON_KEY || key.includes('.') || (parent && /^\d+$/.test(key));
+    const nameable = !misleads && tape.isPlainKey(tape.key(first));
+    if (nameable && saved > 0)
+      fields.push({ name, values, parent, gain: saved - (name.length - key.length) / 5, rank });
+    else complete = false;
   }
+  return { fields, complete, filled };
+}
 
-  /** `complete` if the fields are all that is written of the objects. */
-  #fieldsOf(objects: number[], parent: Field | undefined): { fields: Field[]; complete: boolean; filled: boolean } {
-    const tape = this.#tape;
-    const folding = this.#folding;
-    const fields: Field[] = [];
-    const columns = this.#reader.columnsOf(objects);
-    let complete = objects.every((object) => tape.childCount(object) === columns.length);
-    let filled = false;
-    for (const values of columns) {
-      const first = values[0] as number;
-      const key = tape.name(first);
-      let omitted = 0;
-      let omittedTokens = 0;
-      for (const value of values) {
-        if (!folding.has(value, OMITTED)) continue;
-        omitted++;
-        omittedTokens += tokensOfBytes(tape.size(value)) + 0.2;
-      }
-      filled ||= omitted > 0;
-      if (omitted === values.length) continue;
-      const name = parent ? `${parent.name}.${key}` : key;
-      // A column has every value, also those that a default would give.
-      const saved = (values.length - omitted - 1) * folding.factsOf(first).tokens - omittedTokens;
-      const rank = tape.isContainer(first)
-        ? SHOWN_LAST + Number(tape.isObject(first))
-        : folding.factsOf(first).readingRank;
-      // In a column a dot is a step, and a number after one would read as an index.
-      const misleads = key === '' || key === JSON_KEY || key.includes('.') || (parent && /^\d+$/.test(key));
-      const nameable = !misleads && tape.isPlainKey(tape.key(first));
-      if (nameable && saved > 0)
-        fields.push({ name, values, parent, gain: saved - (name.length - key.length) / 5, rank });
-      else complete = false;
+/** An object that is laid out in columns cannot be a pointer. This is what those that could have been would save. */
+function lossOfPointers(folding: Folding, objects: number[]): number {
+  const { tape } = folding;
+  let loss = 0;
+  for (const object of objects) {
+    if (!folding.has(object, REPEATED) || !folding.has(object, HIDDEN)) continue;
+    let tokens = -POINTER_TOKENS;
+    for (let member = object + 1, end = tape.next(object); member < end; member = tape.next(member)) {
+      if (!folding.has(member, OMITTED)) tokens += folding.factsOf(member).tokens + tokensOfBytes(tape.size(member));
     }
-    return { fields, complete, filled };
+    loss += Math.max(0, tokens);
   }
-
-  /** An object that is laid out in columns cannot be a pointer. This is what those that could have been would save. */
-  #lossOfPointers(objects: number[]): number {
-    const folding = this.#folding;
-    const tape = this.#tape;
-    let loss = 0;
-    for (const object of objects) {
-      if (!folding.has(object, REPEATED) || !folding.has(object, HIDDEN)) continue;
-      let tokens = -POINTER_TOKENS;
-      for (let member = object + 1, end = tape.next(object); member < end; member = tape.next(member)) {
-        if (!folding.has(member, OMITTED)) tokens += folding.factsOf(member).tokens + tokensOfBytes(tape.size(member));
-      }
-      loss += Math.max(0, tokens);
-    }
-    return loss;
-  }
+  return loss;
 }

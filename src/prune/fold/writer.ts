@@ -5,7 +5,7 @@ import { COLUMNS_KEY, COUNT_KEY, COUNTED_ROWS, JSON_KEY, MAX_FOLD_DEPTH, ROWS_KE
 import type { Device } from './note.ts';
 import { Output } from './output.ts';
 import { Targets } from './pointers.ts';
-import type { Field, Table, TablePlanner } from './tables.ts';
+import { type Field, planTable, type Table } from './tables.ts';
 import type { Tape } from './tape.ts';
 
 /** The devices that writing chooses. `#used` has a bit for each. */
@@ -24,7 +24,6 @@ export class Writer {
   doubt = 0;
   readonly #folding: Folding;
   readonly #tape: Tape;
-  readonly #planner: TablePlanner;
   readonly #output: Output;
   readonly #targets: Targets;
   readonly #jsonKey: number | undefined;
@@ -34,10 +33,9 @@ export class Writer {
   /** How many targets there were when the current row began. */
   #targetsBeforeRow = 0;
 
-  constructor(folding: Folding, planner: TablePlanner) {
+  constructor(folding: Folding) {
     this.#folding = folding;
     this.#tape = folding.tape;
-    this.#planner = planner;
     this.#output = new Output(folding.tape.bytes.length);
     this.#targets = new Targets(folding);
     this.#jsonKey = folding.tape.keyNamed(JSON_KEY);
@@ -76,7 +74,7 @@ export class Writer {
     if (this.#line.length > MAX_FOLD_DEPTH + 1 || !tape.isContainer(value)) this.#copy(value);
     else if (tape.isObject(value)) this.#object(value);
     else {
-      const table = this.#planner.plan(value);
+      const table = planTable(this.#folding, value);
       if (table) this.#table(value, table);
       else this.#list(value);
     }
