@@ -1,6 +1,6 @@
 // Finds the documents between the lines of a text, in one pass, and tells a frame of a few words from a written text.
 import type { JsonDocument } from '../engine/document.ts';
-import { holdsFileName } from '../engine/policy/files.ts';
+import { presentsFile } from '../engine/policy/files.ts';
 
 /** A document, and where it lies in its text. */
 export interface Found {
@@ -58,8 +58,6 @@ export function findDocuments(text: string, read: (text: string) => JsonDocument
 /** A line of a diff or of source code. */
 const CODE =
   /^(?:diff --git |@@ |\+\+\+ |#!|#include|\/[/*]|(?:import|export|package|const|let|var|def|class|function|func|return) )|[;{(=]\r?$|^[\w.]+ = /m;
-/** Words that present a file. */
-const FILE_LABEL = /^(?:file(?: ?name| ?path)?:|<file\b)/im;
 const FENCE = /^ {0,3}(?:```|~~~)/gm;
 const OPENS_JSON_FENCE = /(?:^|\n)```(?:jsonl?|ndjson)?\r?\n$/i;
 const CLOSES_FENCE = /^\r?\n```/;
@@ -81,7 +79,7 @@ export function areFramed(text: string, found: Found[], mayBeFenced: boolean): b
   const fences = countOf(FENCE, words);
   const { characters, share } = fences > 0 ? FRAME_OF_FENCES : FRAME;
   if (words.length > Math.max(characters, share * (text.length - words.length)) || CODE.test(words)) return false;
-  if (FILE_LABEL.test(words) || holdsFileName(words)) return false;
+  if (presentsFile(words)) return false;
   if (fences === 0) return true;
   const fenced = found.filter(
     (_, at) => OPENS_JSON_FENCE.test(gaps[at] as string) && CLOSES_FENCE.test(gaps[at + 1] as string),

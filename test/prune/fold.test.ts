@@ -245,6 +245,7 @@ describe('JSON in a string', () => {
     ['a content', { content: orders }],
     ['text beside a path', { path: 'src/orders', text: orders }],
     ["text beside a file's name", { name: 'orders.json', text: orders }],
+    ["text beside another JSON file's name", { name: 'orders.avsc', text: orders }],
     ["a value under a file's name", { data: { 'orders.cfg': orders } }],
     ['text that ends its line', { text: `${orders}\n` }],
     ['JSON that is cut short', { text: `${orders.slice(0, -2)}]` }],

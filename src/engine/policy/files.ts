@@ -2,6 +2,7 @@
 import { type HeaderList, headerOf, isJsonType } from '../../http/headers.ts';
 import { pathnameOf } from '../../http/target.ts';
 import { handleInUrl } from '../../originals/handles.ts';
+import { JSON_EXTENSION } from '../../prune/file-names.ts';
 import type { Match } from '../../rules/rule-set.ts';
 import { isViewer } from '../../text/logs/commands.ts';
 import type { Reader, Source } from '../engine.ts';
@@ -10,8 +11,10 @@ import type { Reader, Source } from '../engine.ts';
 const RAW_TYPE = /^application\/(octet-stream|vnd\.[\w.-]*\.raw\b)/i;
 
 /** A word that ends as the name of a JSON file does, or is that of a settings file such as `.babelrc`. */
-const FILE_NAME =
-  /(?:\.(?:\w*json[cl5]?|ipynb|har|sarif|tfstate|webmanifest|avsc|gltf|lock|(?<=\.(?:js|css)\.)map)|(?<!\w)\.\w+rc)(?![\w./-])/i;
+const FILE_NAME = new RegExp(
+  String.raw`(?:\.(?:${JSON_EXTENSION}|(?<=\.(?:js|css)\.)map)|(?<!\w)\.\w+rc)(?![\w./-])`,
+  'i',
+);
 /** The hosts and the paths at which forges, paste sites and buckets serve a file as it is. */
 const RAW_URL = /^\w+:\/\/(?:raw|gist|(?:[\w.-]{1,63}\.)?s3(?:-[\w-]+)?)\.|\/raw(?:\/|$)|\/\.[\w.-]+$/i;
 /** Some APIs end their routes in `.json`. */
@@ -21,6 +24,7 @@ const DOWNLOAD = /\/download(?:\/|$)|\/(?:files|attachments|artifacts|blobs)\/[^
 const RAW_PARAMETER = /[?&](?:(?:raw|download|dl)(?:=(?:true|1|))?|(?:format|alt)=(?:raw|media))(?:&|$)/i;
 /** Files of settings and templates may hold JSON under any of these names. */
 const SETTINGS_NAME = /\.(?:ya?ml|conf|config|cfg|template|te?m?pl|j2|example|sample|dist|code-workspace)$/i;
+const FILE_LABEL = /^(?:file(?: ?name| ?path)?:|<file\b)/im;
 const WEB_ADDRESS = /https?:\/\/[^\s"'?#]*\S*/gi;
 /** A longer argument is a document, and not a path or a command. */
 const MAX_PATH_CHARS = 4096;
@@ -58,7 +62,10 @@ export function someArgument(
 }
 
 /** Whether a text holds the name of a JSON file, outside any URL. */
-export const holdsFileName = (text: string): boolean => FILE_NAME.test(text.replace(WEB_ADDRESS, ''));
+const holdsFileName = (text: string): boolean => FILE_NAME.test(text.replace(WEB_ADDRESS, ''));
+
+/** Whether the words around a document present it as a file. */
+export const presentsFile = (words: string): boolean => FILE_LABEL.test(words) || holdsFileName(words);
 
 /** Whether a URL may be a file's, by the end of its path or by its query. Some APIs' URLs look so too. */
 function mayBeFileUrl(url: string): boolean {

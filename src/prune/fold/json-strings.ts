@@ -1,4 +1,5 @@
 // The device `_json`: a string that holds JSON is written as that JSON, so that it needs no escapes and can be folded.
+import { JSON_EXTENSION } from '../file-names.ts';
 import { MARKER_KEY } from '../marker.ts';
 import { Splicer } from '../splices.ts';
 import { BACKSLASH, CLOSE_ARRAY, CLOSE_OBJECT, NEWLINE, opens } from '../syntax.ts';
@@ -24,7 +25,8 @@ const HOLDS_FILE =
 const LISTS_FILES = /^(?:files?|blobs?)$|\.json\w?$/i;
 /** An object that has one of these keys describes a file. */
 const NAMES_FILE = /^(?:file_?(?:name|path)?|(?:old|new)?_?path|mime_?type|uri|raw_url|language)$/i;
-const FILE_NAME = /\.(?:json\w?|ipynb|geojson|tfstate|lock|map|\w+rc)"$/i;
+/** A doubt costs only some escapes here, so more endings count than in a call's arguments. */
+const FILE_NAME = new RegExp(String.raw`\.(?:${JSON_EXTENSION}|json\w|map|\w+rc)"$`, 'i');
 
 function describesFile(tape: Tape, object: number): boolean {
   return tape.children(object).some((member) => {
