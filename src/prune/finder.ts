@@ -7,8 +7,8 @@ export const STOP = Symbol('stop');
 export class Finder {
   readonly #plan: Plan;
 
-  constructor(paths: string[], options: { ignoreCase?: boolean } = {}) {
-    this.#plan = new Plan({ ...options, watch: paths });
+  constructor(paths: string[]) {
+    this.#plan = new Plan({ watch: paths });
   }
 
   /**

@@ -45,7 +45,7 @@ export interface CutResult {
   pass?: Pass | undefined;
 }
 
-export const plainText = (text: ResultText): string => (typeof text === 'string' ? text : text.resource);
+const plainText = (text: ResultText): string => (typeof text === 'string' ? text : text.resource);
 
 /** A text with its marker, for a reader who gets only one. */
 export const joined = ({ text, aside }: Written): string => (aside ? `${text}\n${aside}` : text);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { countTokensOf, runJq } from '../../src/engine/jobs.ts';
-import { JQ_MAX_FILTER_BYTES } from '../../src/originals/jq/limits.ts';
+import { JQ_MAX_FILTER_BYTES } from '../../src/originals/jq/jq.ts';
 
 const limits = { timeoutMs: 55_000 };
 const jq = (json: string, filter: string): Promise<string> => runJq(Buffer.from(json), filter, limits);

@@ -1,7 +1,8 @@
 import { JqError } from './error.ts';
-import { JQ_MAX_FILTER_BYTES } from './limits.ts';
-import { type JqRun, runSandboxed } from './sandbox.ts';
+import { runSandboxed } from './sandbox.ts';
 
+/** The filter is copied onto jq's small, unguarded stack. */
+export const JQ_MAX_FILTER_BYTES = 16 * 1024;
 const MAX_MESSAGE_CHARS = 1000;
 /** The exit code reflects only the last of several inputs, so an earlier failure shows on stderr alone. */
 const COMPLAINT = /^jq: (?:parse )?error/m;
@@ -27,17 +28,14 @@ export async function runJq(json: Uint8Array, filter: string): Promise<string> {
   }
   if (filter.includes('\0')) throw new JqError('failed', 'the jq filter contains a NUL character; write it as \\u0000');
 
-  // After `--`, a filter such as `-.n` is not taken for an option.
-  const { stdout, stderr, exitCode } = await runSandboxed(withoutHalves(json), filter, ['-c', '--']).catch(
-    explainCrash,
-  );
+  const { stdout, stderr, exitCode } = await runSandboxed(withoutHalves(json), filter).catch(explainCrash);
   const complaint = stderr.search(COMPLAINT);
   if (exitCode === 0 && complaint < 0) return stdout;
   const message = stderr.slice(Math.max(complaint, 0)) || `jq ended with status ${exitCode}`;
   throw new JqError('failed', message.length > MAX_MESSAGE_CHARS ? `${message.slice(0, MAX_MESSAGE_CHARS)}…` : message);
 }
 
-function explainCrash(error: unknown): JqRun {
+function explainCrash(error: unknown): never {
   if (!(error instanceof RangeError || error instanceof WebAssembly.RuntimeError)) throw error;
   throw new JqError('failed', `jq crashed (${error.message}); the filter or its result may be nested too deeply`);
 }

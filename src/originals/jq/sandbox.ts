@@ -5,9 +5,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { loadJq } from 'jq-wasm';
 import { JqError } from './error.ts';
-import { JQ_MAX_MEMORY_BYTES, JQ_MAX_OUTPUT_BYTES } from './limits.ts';
 
-export interface JqRun {
+interface JqRun {
   stdout: string;
   stderr: string;
   exitCode: number;
@@ -30,6 +29,11 @@ const MEMORY_EXPORT = 'F';
 const PAGE_BYTES = 65_536;
 const MIB = 2 ** 20;
 
+/** jq holds a typical API response in up to twelve times its size, and an original may be 64 MiB. */
+const MAX_MEMORY_BYTES = 1024 * MIB;
+/** As large as an original, so that `.` always has an answer. */
+const MAX_OUTPUT_BYTES = 64 * MIB;
+
 // https://webassembly.github.io/spec/core/binary/modules.html#memory-section
 const MEMORY_UP_TO_256_MIB = Buffer.from([5, 6, 1, 1, 0x80, 0x02, 0x80, 0x20]);
 const MEMORY_UP_TO_2_GIB = Buffer.from([5, 7, 1, 1, 0x80, 0x02, 0x80, 0x80, 0x02]);
@@ -47,7 +51,7 @@ function compile(): WebAssembly.Module {
 }
 
 /** Runs jq once, in a new instance: nothing of one caller's document is left for the next, even after a crash. */
-export async function runSandboxed(input: Uint8Array, filter: string, flags: string[]): Promise<JqRun> {
+export async function runSandboxed(input: Uint8Array, filter: string): Promise<JqRun> {
   const host = new Host(input);
   const jq = await loadJq({
     instantiateWasm(imports, ready): void {
@@ -55,7 +59,8 @@ export async function runSandboxed(input: Uint8Array, filter: string, flags: str
       ready(host.adopt(new WebAssembly.Instance(program, imports)), program);
     },
   });
-  const { exitCode } = jq.raw('', filter, flags);
+  // After `--`, a filter such as `-.n` is not taken for an option.
+  const { exitCode } = jq.raw('', filter, ['-c', '--']);
   return { stdout: host.stdout.text(), stderr: host.stderr.text(), exitCode };
 }
 
@@ -80,7 +85,7 @@ class Host {
       this.#transfer(list, count, result, (span) => (fd === 1 ? this.stdout : this.stderr).write(span));
     calls[IMPORT.abort] = (): never => {
       if (!this.#refused) throw new JqError('failed', 'jq stopped on an internal error; try a simpler filter');
-      throw new JqError('out-of-memory', `jq needed more than ${JQ_MAX_MEMORY_BYTES / MIB} MiB of memory`);
+      throw new JqError('out-of-memory', `jq needed more than ${MAX_MEMORY_BYTES / MIB} MiB of memory`);
     };
     calls[IMPORT.environSizes] = (count, bytes): number => {
       for (const address of [count, bytes]) new DataView(this.#memory.buffer).setUint32(address, 0);
@@ -106,10 +111,10 @@ class Host {
   }
 
   #grow(bytes: number): boolean {
-    this.#refused = bytes > JQ_MAX_MEMORY_BYTES;
+    this.#refused = bytes > MAX_MEMORY_BYTES;
     if (this.#refused) return false;
     const size = this.#memory.buffer.byteLength;
-    const wanted = Math.min(Math.max(bytes, size * 1.5), JQ_MAX_MEMORY_BYTES);
+    const wanted = Math.min(Math.max(bytes, size * 1.5), MAX_MEMORY_BYTES);
     this.#memory.grow(Math.ceil((wanted - size) / PAGE_BYTES));
     return true;
   }
@@ -141,8 +146,8 @@ class Output {
   write(span: Uint8Array): number {
     const length = this.#length + span.length;
     // The last line end is not part of the result.
-    if (length > JQ_MAX_OUTPUT_BYTES + 1) {
-      throw new JqError('failed', `jq wrote more than ${JQ_MAX_OUTPUT_BYTES / MIB} MiB; narrow the filter`);
+    if (length > MAX_OUTPUT_BYTES + 1) {
+      throw new JqError('failed', `jq wrote more than ${MAX_OUTPUT_BYTES / MIB} MiB; narrow the filter`);
     }
     if (length > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], length * 2);
     this.#bytes.set(span, this.#length);
