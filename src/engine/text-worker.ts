@@ -1,13 +1,16 @@
 // What a worker runs for text, tokens and jq. Each job loads its library on first use: most threads only ever need one.
 
 import { JqError } from '../originals/jq/error.ts';
-import type { Budget } from '../text/budget.ts';
-import type { Priority } from '../text/fit.ts';
-import type { Execution } from '../text/logs/terminal.ts';
 import { JobError } from '../workers/job.ts';
 import { serveJobs } from '../workers/serve.ts';
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+/** A job that is one function of a module. */
+const lazily =
+  <Args extends unknown[], Result>(load: () => Promise<(...args: Args) => Result>) =>
+  async (...args: Args): Promise<Awaited<Result>> =>
+    await (await load())(...args);
 
 const jobs = {
   async countTokensOf(texts: (string | Uint8Array)[]): Promise<number[]> {
@@ -20,21 +23,11 @@ const jobs = {
       throw error instanceof JqError ? new JobError(error.code, error.message) : error;
     });
   },
-  async reduceTerminal(execution: Execution): Promise<string> {
-    return (await import('../text/logs/terminal.ts')).reduceTerminal(execution);
-  },
-  async foldRepeats(log: string): Promise<string> {
-    return (await import('../text/logs/repeats.ts')).foldRepeats(log);
-  },
-  async htmlToMarkdown(html: string, url: string | undefined): Promise<string> {
-    return (await import('../text/pages/html.ts')).htmlToMarkdown(html, url);
-  },
-  async tightenProse(text: string): Promise<string> {
-    return (await import('../text/prose/prose.ts')).tightenProse(text);
-  },
-  async fitText(text: string, budget: Budget, priority: Priority): Promise<string> {
-    return (await import('../text/fit.ts')).fitText(text, budget, priority);
-  },
+  reduceTerminal: lazily(async () => (await import('../text/logs/terminal.ts')).reduceTerminal),
+  foldRepeats: lazily(async () => (await import('../text/logs/repeats.ts')).foldRepeats),
+  htmlToMarkdown: lazily(async () => (await import('../text/pages/html.ts')).htmlToMarkdown),
+  tightenProse: lazily(async () => (await import('../text/prose/prose.ts')).tightenProse),
+  fitText: lazily(async () => (await import('../text/fit.ts')).fitText),
 };
 
 export type TextJobs = typeof jobs;

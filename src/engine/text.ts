@@ -12,7 +12,7 @@ import { fitsBudget, fitText, foldLog, htmlToMarkdown, reduceTerminal, tightenPr
 import { describeLosses, type Losses, markerLine, markerObject } from './marker.ts';
 import type { Choice } from './policy/choose.ts';
 
-interface Draft {
+interface Reduced {
   text: string;
   /** Absent where the text needs no marker: it lost only escape sequences, or filler that the reader asked to lose. */
   losses?: Losses | undefined;
@@ -38,7 +38,7 @@ export async function reduceByFormat(
   { format, text, unsure, served }: TextDocument,
   { source, file, reason, reader: { level, budget, tighten, unasked } }: Choice,
   limits: JobLimits,
-): Promise<Draft> {
+): Promise<Reduced> {
   if (level === 'off' || (unasked && !served)) return { text };
   if (format === 'terminal' && unasked) {
     const folded = await foldLog(text, limits);
@@ -67,12 +67,12 @@ export async function reduceByFormat(
 
 /** A log keeps its failures first, and any other text its beginning. */
 async function fitDraft(
-  { text, losses }: Draft,
+  { text, losses }: Reduced,
   original: string,
   format: TextFormat,
   budget: Budget,
   { limits, keep }: TextOptions,
-): Promise<Draft> {
+): Promise<Reduced> {
   if (format === 'terminal') {
     // What is rare in a log shows only beside its routine, so the choice is made again from all its lines.
     const whole = losses ? stripAnsi(original) : text;
@@ -120,11 +120,11 @@ export async function fitJsonLog(
 /** Marks what `reduceByFormat` made of a document, and fits it to the budget. The marker is its last line. */
 export async function finishText(
   { format, text }: TextDocument,
-  reduced: Draft,
+  reduced: Reduced,
   { source: { command }, reader: { level, budget, tighten } }: Choice,
   options: TextOptions,
 ): Promise<Outcome> {
-  const marked = ({ text: kept, losses }: Draft): string =>
+  const marked = ({ text: kept, losses }: Reduced): string =>
     losses ? `${kept}${kept.endsWith('\n') ? '' : '\n'}${markerLine(describeLosses(losses, options.recovery))}` : kept;
   let draft = Buffer.byteLength(marked(reduced)) < Buffer.byteLength(text) ? reduced : { text };
   const fitted = budget !== undefined && !(await fitsBudget(marked(draft), budget, options.limits));
