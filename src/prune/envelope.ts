@@ -1,7 +1,7 @@
 // Finds the document that a gateway has wrapped in one of its own, so that a rule can cut it where it lies.
 import { type Member, membersAt } from './members.ts';
 import { scan } from './scanner.ts';
-import { OPEN_ARRAY, opens } from './syntax.ts';
+import { OPEN_ARRAY, opens, unquoted } from './syntax.ts';
 import { EMPTY_PLAN, isJson } from './validate.ts';
 
 export interface Envelope {
@@ -27,10 +27,8 @@ function envelopeAt(bytes: Buffer, [key, ...rest]: string[]): Envelope | undefin
   const member = memberOf(bytes, key);
   if (!member) return undefined;
   const { start, end, isString } = member;
-  const text: string = isString ? JSON.parse(member.text) : '';
-  const value = isString ? Buffer.from(text) : member.bytes;
-  // Half of a surrogate pair would not survive the trip through UTF-8.
-  const below = isString && !(isJson(value) && value.toString() === text) ? undefined : envelopeAt(value, rest);
+  const value = isString ? unquoted(member.bytes) : member.bytes;
+  const below = value && (!isString || isJson(value)) ? envelopeAt(value, rest) : undefined;
   const written = (json: Buffer): Buffer => (isString ? Buffer.from(JSON.stringify(json.toString())) : json);
   return (
     below && {

@@ -50,6 +50,12 @@ export function spaceBefore(bytes: Buffer, at: number): number {
   return start;
 }
 
+/** What a JSON string says. Undefined if it has half of a surrogate pair, which would not survive the trip through UTF-8. */
+export function unquoted(string: Buffer): Buffer | undefined {
+  const text: string = JSON.parse(string.toString());
+  return /\p{Surrogate}/u.test(text) ? undefined : Buffer.from(text);
+}
+
 /** Each line, without its line feed, and where it starts. */
 export function* linesOf(bytes: Buffer): Generator<[line: Buffer, start: number]> {
   for (let start = 0, next = 0; start < bytes.length; start = next) {

@@ -3,6 +3,7 @@ import { prune, unfold } from '../../src/index.ts';
 import { cutsOf } from '../../src/prune/cuts.ts';
 import { Plan } from '../../src/prune/plan.ts';
 import { countTokens } from '../../src/text/tokens.ts';
+import { prune as pruneBytes } from '../support/pruner.js';
 
 const list = (length, make) => Array.from({ length }, (_, at) => make(at + 100));
 /** Text without spaces that costs many tokens, and is different for each seed. */
@@ -46,6 +47,13 @@ describe('a rule that would cut every value', () => {
   it('is obeyed if it names what to drop', async () => {
     const { body } = await prune(bytes.toString(), { rule: { drop: ['avatar_url'] } });
     expect(body).toBe('{"_pruned":"fields omitted"}');
+  });
+
+  it('steps back where the layout is kept, also after a byte-order mark', () => {
+    const plan = new Plan({ drop: ['avatar_url'], dropNull: ['**'] });
+    for (const given of [bytes, Buffer.from(`\uFEFF${bytes}`)]) {
+      expect(pruneBytes(given, plan, { keepLayout: true })).toEqual({ kind: 'skipped', reason: 'nothing-to-cut' });
+    }
   });
 
   it('is explained as it acts', () => {

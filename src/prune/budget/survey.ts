@@ -1,6 +1,6 @@
 import { Output } from '../fold/output.ts';
 import { contentEnd, type Listener, read } from '../read.ts';
-import { COLON, OPEN_ARRAY, OPEN_OBJECT } from '../syntax.ts';
+import { COLON, OPEN_ARRAY, OPEN_OBJECT, unquoted } from '../syntax.ts';
 import { minify } from '../validate.ts';
 
 /** Dropping fewer bytes than this would not pay for the clause that it adds to the marker. */
@@ -65,9 +65,8 @@ export class Survey implements Listener {
   /** The survey of the JSON value that the string at this place holds, if it holds one. */
   inside(start: number, end: number): Survey | undefined {
     if (!this.#inner.has(start)) {
-      const text: string = JSON.parse(this.bytes.toString('utf8', start, end));
-      // Half of a surrogate pair would not survive the trip through UTF-8.
-      const json = /\p{Surrogate}/u.test(text) ? undefined : minify(Buffer.from(text));
+      const text = unquoted(this.bytes.subarray(start, end));
+      const json = text && minify(text);
       const survey = Buffer.isBuffer(json) ? new Survey(json) : undefined;
       this.#inner.set(start, survey?.hasLines ? undefined : survey);
     }
