@@ -1,6 +1,6 @@
 // The outputs that the user has told the hook to leave alone.
 import { matchesAny } from '../rules/matching.ts';
-import { pipelinesOf } from '../rules/shell-line.ts';
+import { pipelinesOf } from '../text/shell-line.ts';
 
 /** Patterns, in which `*` stands for any text. */
 export interface Skips {

@@ -6,7 +6,7 @@ import type { WriteBack } from '../engine/guard/guard.ts';
 import { LONE_MARKER } from '../engine/guard/wrappings.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { type Use, useOf } from '../rules/command-uses.ts';
-import { pipelinesOf, type Stage } from '../rules/shell-line.ts';
+import { pipelinesOf, type Stage } from '../text/shell-line.ts';
 
 /** More than any request names. */
 const MAX_FILES = 200;

@@ -1,8 +1,9 @@
 // Finds the API calls whose answers a command line prints. In any doubt there are none.
+
+import { type Printer, printersOf, UNKNOWN } from '../text/shell-line.ts';
 import { type ClientRequest, mayHideFields, requestOf } from './client-request.ts';
 import { identifyCommand, type KnownCommand } from './commands.ts';
 import type { RuleSet } from './rule-set.ts';
-import { type Printer, printersOf, UNKNOWN } from './shell-line.ts';
 
 export interface ApiCall extends ClientRequest {
   /** The client's program and first operand. */

@@ -1,11 +1,11 @@
 // Works out the request that an API client makes from the words of its command.
 import type { HeaderList } from '../http/headers.ts';
 import { isGraphqlPath, parseTarget, pathnameOf, type Target } from '../http/target.ts';
+import { UNKNOWN } from '../text/shell-line.ts';
 import { askedFieldsOf } from './asked-fields.ts';
 import type { KnownCommand } from './commands.ts';
 import { parametersOf, parseIfJson } from './parameters.ts';
 import type { RuleSet } from './rule-set.ts';
-import { UNKNOWN } from './shell-line.ts';
 
 export interface ClientRequest {
   /** Absent for a client that takes no URL. Its host is `unknown.invalid` if a variable hides the endpoint. */

@@ -1,7 +1,8 @@
 // What a command does with the texts and files that it is given, as far as the write-back guard must know.
+
+import type { Stage } from '../text/shell-line.ts';
 import { identifyCommand, isClientProgram } from './commands.ts';
 import type { RuleSet } from './rule-set.ts';
-import type { Stage } from './shell-line.ts';
 
 export interface Use {
   /** One that `reads` only prints. Any `other` may do anything, but is no API client. */

@@ -1,9 +1,9 @@
 // The table of commands: what kind of command some words are, and what their options give.
 import { parseArgs } from 'node:util';
+import { UNKNOWN } from '../text/shell-line.ts';
 import { matchesAny } from './matching.ts';
 import type { RuleSet } from './rule-set.ts';
 import type { CommandDefinition } from './schema.ts';
-import { UNKNOWN } from './shell-line.ts';
 
 export type Role = keyof CommandDefinition['options'];
 

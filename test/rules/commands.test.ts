@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { apiCallOf } from '../../src/rules/api-call.ts';
 import { loadRules } from '../../src/rules/load.ts';
-import { pipelinesOf } from '../../src/rules/shell-line.ts';
+import { pipelinesOf } from '../../src/text/shell-line.ts';
 import { folderWith } from '../support/cli.js';
 
 const rules = await loadRules();

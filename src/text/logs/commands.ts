@@ -1,12 +1,8 @@
 // Tells from a command line what kind of output it prints. Each entry of a table is a series of words, where `a|b` is
 // either word and `*` is any word. Options may stand between the words.
 
-import { createRequire } from 'node:module';
-import type { SyntaxNode } from 'unbash';
 import { anyOf } from '../patterns.ts';
-
-/** Loaded on first use, since most processes never meet a command line. */
-const unbash = (): typeof import('unbash') => createRequire(import.meta.url)('unbash');
+import { isWellFormed, pipelinesOf } from '../shell-line.ts';
 
 /** Commands that run the command which follows them. */
 const WRAPPERS = table(`
@@ -69,8 +65,8 @@ const FILTER = /\|\s*(?:cat\s*$|(?:[ef]?grep|rg|sort|column)\b)/g;
 const ASKS_FOR_LOG = /\bview(?=.* --log(?:-failed)?(?: |$))/;
 const MAX_CHARS = 2000;
 const MAX_WORDS = 60;
-/** About six quoted commands inside one another. */
-const MAX_DEPTH = 32;
+/** Each costs another pass over its text. */
+const MAX_QUOTED_LINES = 100;
 
 type Entry = string[][];
 
@@ -106,34 +102,34 @@ export const isPlanning = (command: string): boolean => PLANNING.test(command.sl
 
 /** The words of each command in a command line, and of each that it may run. */
 function commandsIn(line: string): string[][] {
-  const commands = commandsInText(line.replace(/(?<=\s--(?:command|entrypoint))=/g, ' '), 0);
+  // The backslashes of a path on Windows are no escapes.
+  const plain = line.replace(/(?<=\s--(?:command|entrypoint))=/g, ' ').replace(/(?<=\S)\\(?=\w)/g, '/');
+  const commands = commandsWithin(plain, { lines: MAX_QUOTED_LINES });
   return commands.flatMap((words) => unwrapped(words.slice(0, MAX_WORDS).map(programIn)));
 }
 
-function commandsInText(text: string, depth: number): string[][] {
-  const script = unbash().parse(text);
-  // The line may be for another shell, such as PowerShell, whose brackets hold commands too.
-  return commandsInNode(script.errors?.length ? unbash().parse(text.replace(/[(){}]/g, '\n')) : script, depth);
-}
-
 /** Quoted words and here-documents are read as command lines too, since `ssh` or `sh -c` may be given them to run. */
-function commandsInNode(node: SyntaxNode, depth: number): string[][] {
-  if (depth > MAX_DEPTH) return [];
-  if (node.type === 'HereDocBody') return commandsInText(node.text, depth + 1);
-  const words: string[] = [];
-  const commands = node.type === 'Command' ? [words] : [];
-  unbash().forEachChild(node, (child) => {
-    if (node.type === 'Command' && child.type === 'Word' && /["']/.test(child.text)) {
-      const [first = [], ...others] = commandsInText(child.value, depth + 1);
-      words.push(...first);
-      commands.push(...others);
-      return;
-    }
-    // As it is written, since the backslashes of a path on Windows are no escapes.
-    if (child.type === 'Word' || child.type === 'Assignment') words.push(child.text);
-    commands.push(...commandsInNode(child, depth + 1));
+function commandsWithin(line: string, left: { lines: number }): string[][] {
+  const linesIn = (text: string): string[][] => {
+    if (!/[\s;|&(]/.test(text) || left.lines-- <= 0) return [[text]];
+    const [first = [], ...others] = commandsWithin(text, left);
+    // What a shell takes for an assignment may be an option's value, as in `-o jsonpath='{range .items}'`.
+    return [[...(/^\w+=\S*/.exec(text) ?? []), ...first], ...others];
+  };
+  // No variable is filled in, which could make a short line very long.
+  const literal = line.replace(/\$(?=[\w{])/g, '_');
+  // The line may be for another shell, such as PowerShell, whose brackets hold commands too.
+  const stages = pipelinesOf(isWellFormed(literal) ? literal : literal.replace(/[(){}]/g, '\n')).flat();
+  return stages.flatMap(({ words, inputs }) => {
+    const quoted = words.map(linesIn);
+    // The first command in a quoted word goes on from the words before it, as in `ssh host "cat a"`.
+    const own = quoted.flatMap(([first = []]) => first);
+    // It may as well be one value, as in `git -C "my shop" diff`.
+    const asValues = own.length > words.length ? words.map((word) => (/\s/.test(word) ? 'value' : word)) : [];
+    const documents = inputs.filter((input) => input.includes('\n')).flatMap(linesIn);
+    const others = quoted.flatMap((commands) => commands.slice(1));
+    return [own, asValues, ...others, ...documents].filter(({ length }) => length > 0);
   });
-  return commands;
 }
 
 /** `/usr/bin/cat` is `cat`. An option or a variable stays as it is. */

@@ -2,8 +2,13 @@
 import { createRequire } from 'node:module';
 import type { Command, Redirection, SyntaxNode, Word, WordPart } from 'unbash';
 
-// Every hook waits for this, and `require` loads it in less than half the time that `import` takes.
-const { forEachChild, parse }: typeof import('unbash') = createRequire(import.meta.url)('unbash');
+let library: typeof import('unbash') | undefined;
+
+/** Loaded on first use, since most processes never meet a command line. `require` takes half the time of `import`. */
+function unbash(): typeof import('unbash') {
+  library ??= createRequire(import.meta.url)('unbash') as typeof import('unbash');
+  return library;
+}
 
 /** Stands for what only the shell could know, such as the value of a variable. It can be a host's name, too. */
 export const UNKNOWN = 'unknown.invalid';
@@ -58,7 +63,7 @@ function wordsOf({ name, prefix, args }: Command, variables: Variables): string[
     if (item.type !== 'Assignment') continue;
     variables.set(item.name, item.value.type === 'Word' && !item.append ? valueOfWord(item.value, variables) : UNKNOWN);
   }
-  return name ? [name, ...args].flatMap((word) => (word.type === 'Word' ? valueOfWord(word, variables) : [])) : [];
+  return name ? [name, ...args].map((word) => (word.type === 'Word' ? valueOfWord(word, variables) : word.text)) : [];
 }
 
 /** Where a command's standard output goes. `elsewhere` may lead back into the line's output, as `>&2` does. */
@@ -141,11 +146,13 @@ function printersIn(node: SyntaxNode, variables: Variables): Printers {
 
 /** The last command of each pipeline, unless it writes to a file. Undefined if it is not certain which commands print. */
 export function printersOf(line: string): Printer[] | undefined {
-  const script = line.length <= MAX_LINE ? parse(line) : undefined;
+  const script = line.length <= MAX_LINE ? unbash().parse(line) : undefined;
   if (!script || script.errors?.length) return undefined;
   const printers = printersIn(script, new Map());
   return areTraced(printers) ? printers : undefined;
 }
+
+export const isWellFormed = (line: string): boolean => !unbash().parse(line).errors?.length;
 
 /** One command of a line, wherever it stands. An assignment, or the list of a loop, is a stage with no words. */
 export interface Stage {
@@ -189,12 +196,12 @@ export function pipelinesOf(line: string): Stage[][] {
     }
     if (node.type === 'Word') into?.push(...new Set([node.value, valueOfWord(node, variables)]));
     if (node.type === 'HereDocBody') into?.push(node.text);
-    if (depth < MAX_DEPTH) forEachChild(node, (child) => visit(child, depth + 1, pipeline, stage, into));
+    if (depth < MAX_DEPTH) unbash().forEachChild(node, (child) => visit(child, depth + 1, pipeline, stage, into));
     // A command comes after the substitutions in its words, which feed it.
     if (node.type === 'Command') pipeline?.push(stage as Stage);
   };
-  visit(parse(line), 0);
+  visit(unbash().parse(line), 0);
   // Variables could make the scripts far longer than the line.
-  visit(parse(pipelines.flat().flatMap(scriptOf).join('\n').slice(0, MAX_LINE)), 0);
+  visit(unbash().parse(pipelines.flat().flatMap(scriptOf).join('\n').slice(0, MAX_LINE)), 0);
   return pipelines;
 }
