@@ -1,7 +1,7 @@
 // Words what `replay` found.
-import { yamlThatKeeps } from '../replay/losses.ts';
 import type { Report, UsedLater } from '../replay/report.ts';
 import type { Named, Tokens } from '../replay/tally.ts';
+import { packThatKeeps } from '../rules/pack-text.ts';
 import { counted, table } from './terminal.ts';
 
 const TOP_ROWS = 10;
@@ -75,13 +75,11 @@ const describeValue = ({ value, tool, rule, field, keep, file, line }: UsedLater
 function usedLaterOf({ usedLater: { count, values }, changed }: Report, rulesFolder: string): string[] {
   if (count === 0) return changed > 0 ? ['', 'The model later wrote no value that a cut would have hidden.'] : [];
   const keeps = values.flatMap(({ keep }) => keep ?? []);
-  const yamlOf = (pack: string): string[] => [
-    ...['', `To keep what the pack ${pack} cuts, save this as a new .yaml file in ${rulesFolder}:`, ''],
-    ...yamlThatKeeps(
-      pack,
-      keeps.flatMap((keep) => (keep.pack === pack ? keep.path : [])),
-    ),
-  ];
+  const yamlOf = (pack: string): string[] => {
+    const paths = keeps.flatMap((keep) => (keep.pack === pack ? keep.path : []));
+    const advice = `To keep what the pack ${pack} cuts, save this as a new .yaml file in ${rulesFolder}:`;
+    return ['', advice, '', ...packThatKeeps(pack, paths).trimEnd().split('\n')];
+  };
   return [
     '',
     `The model later wrote ${counted(count, 'value')} that a cut would have hidden, and it would have had to call expand:`,

@@ -4,6 +4,7 @@ import type { Draft } from '../engine/draft.ts';
 import { holdsCredential } from '../originals/credentials.ts';
 import { cutsOf } from '../prune/cuts.ts';
 import { Plan } from '../prune/plan.ts';
+import { packThatKeeps } from '../rules/pack-text.ts';
 import type { RuleSet } from '../rules/rule-set.ts';
 import { secrecyOf } from '../rules/secrets.ts';
 import { ruledPartOf } from './ruled-part.ts';
@@ -20,14 +21,6 @@ export interface Loss {
   keep: { pack: string; path: string; yaml: string } | undefined;
 }
 
-/** A rule file that adds paths to what a pack always keeps. */
-export const yamlThatKeeps = (pack: string, paths: string[]): string[] => [
-  'version: 1',
-  `name: ${JSON.stringify(pack)}`,
-  'alwaysKeep:',
-  ...new Set(paths.map((path) => `  - ${JSON.stringify(path)}`)),
-];
-
 /** The first place of the value that the rule's paths cut, or else its first place. */
 function placeOf(value: string, draft: Draft): { scalar?: Scalar; keep?: Loss['keep'] } {
   const { choice, outcome } = draft;
@@ -43,7 +36,7 @@ function placeOf(value: string, draft: Draft): { scalar?: Scalar; keep?: Loss['k
   const path = spec && scalar && pathThatKeeps(spec, scalar.keys());
   if (!scalar || !path) return { scalar: first };
   const [pack = ''] = outcome.rule?.split('/') ?? [];
-  return { scalar, keep: { pack, path, yaml: yamlThatKeeps(pack, [path]).join('\n') } };
+  return { scalar, keep: { pack, path, yaml: packThatKeeps(pack, [path]).trimEnd() } };
 }
 
 /** A value's own key may not tell, as in `{"name": "API_KEY", "value": …}`. So it is judged with its whole document. */

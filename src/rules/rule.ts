@@ -130,6 +130,12 @@ export class Rule implements Cutting {
     return this.#cutting().spec;
   }
 
+  /** Without the paths of the rules that it builds on. */
+  get ownSpec(): PlanSpec {
+    const { id, level, match, fallback, raw, secret, disabled, extends: base, ...actions } = this.definition;
+    return { ...actions, shapes: this.#context.shapes };
+  }
+
   get revision(): string {
     return this.#cutting().revision;
   }
@@ -158,9 +164,11 @@ export class Rule implements Cutting {
 
   #cutting(): Cutting {
     if (this.#usual) return this.#usual;
-    const { id, level, match, fallback, raw, secret, disabled, extends: baseName, ...actions } = this.definition;
-    const { shapes, revision } = this.#context;
-    const own = { spec: alwaysKeeping({ ...actions, shapes }, this.pack.alwaysKeep), revision: `${revision}/${id}` };
+    const { id, fallback, extends: baseName } = this.definition;
+    const own = {
+      spec: alwaysKeeping(this.ownSpec, this.pack.alwaysKeep),
+      revision: `${this.#context.revision}/${id}`,
+    };
     const extended = baseName ? this.#with(own, this.#others.before(this, baseName)) : own;
     // Set first, since a replaced fallback may itself extend this rule.
     this.#usual = extended;

@@ -5,7 +5,6 @@ import { explainReason, type Reason } from '../../engine/reasons.ts';
 import { UsageError } from '../../http/errors.ts';
 import type { Target } from '../../http/target.ts';
 import { unfoldBytes } from '../../prune/fold/unfold.ts';
-import type { PlanSpec } from '../../prune/plan.ts';
 import { minify } from '../../prune/validate.ts';
 import { cutFields, describeMatch, idlePaths } from '../../rules/explain.ts';
 import type { Rule } from '../../rules/packs.ts';
@@ -44,12 +43,6 @@ function printActions({ definition: { id, level, match, ...actions } }: Rule): v
   print(...indented(lines.length > 0 ? lines : ['It cuts nothing.']));
 }
 
-/** Without the paths of the rules that it builds on. The fallback has hundreds, few of which match any one document. */
-function ownPathsOf({ definition, spec }: Rule): PlanSpec {
-  const { id, level, match, fallback, raw, secret, disabled, extends: base, ...actions } = definition;
-  return { ...actions, shapes: spec.shapes };
-}
-
 async function explainDocument(bytes: Buffer, matches: Match[], choice: Choice): Promise<void> {
   const { countTokens } = await import('../../text/tokens.ts');
   const outcome = pruneJson(bytes, choice, '');
@@ -81,7 +74,8 @@ async function explainDocument(bytes: Buffer, matches: Match[], choice: Choice):
   }
   // Where every rule stepped back, it is the first one's paths that the writer needs to see.
   const shown = winner ?? matches.find(({ by }) => by !== 'shape');
-  const idle = shown ? idlePaths(bytes, ownPathsOf(shown.rule)) : [];
+  // Only its own: the fallback has hundreds of paths, few of which match any one document.
+  const idle = shown ? idlePaths(bytes, shown.rule.ownSpec) : [];
   if (idle.length === 0) return;
   print(
     '',

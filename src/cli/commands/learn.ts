@@ -95,11 +95,10 @@ function destinationOf(
 }
 
 /** Why an endpoint is best left to the rule that it has, if it is. */
-function whyLeft({ lean }: SampledEndpoint, files: PackFile[]): string | undefined {
+function whyLeft({ lean }: SampledEndpoint): string | undefined {
   if (!lean) return undefined;
   if (!cutsAnything(lean.spec)) return `${lean.name} leaves it whole on purpose`;
-  const own = files.some(({ file, layer }) => file === lean.file && layer !== 'built-in');
-  return own && lean.level === 'lean' && !lean.hostWide ? `it has the rule ${lean.name} already` : undefined;
+  return !lean.builtIn && lean.level === 'lean' && !lean.hostWide ? `it has the rule ${lean.name} already` : undefined;
 }
 
 /** The text of a pack with rules for the samples added. An endpoint gets none unless they save as much as it does now. */
@@ -125,7 +124,7 @@ function learnInto(file: string, text: string, earlier: PackFile[], { target, sa
       return !reason;
     });
 
-  let endpoints = except(endpointsOf(without, samples, pack), (endpoint) => whyLeft(endpoint, without.files));
+  let endpoints = except(endpointsOf(without, samples, pack), whyLeft);
   for (;;) {
     const draft = withRules(text, draftRules(endpoints, options), host);
     const drafted = rulesWith(draft);
