@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   text: ['search'],
   workers: [],
   originals: [],
-  rules: ['http', 'prune', 'originals'],
+  rules: ['http', 'prune', 'text', 'originals'],
   upstream: ['http'],
   report: ['http', 'workers'],
   engine: BELOW_ENGINE,
@@ -80,6 +80,10 @@ it('stores originals, counts savings and words markers only in the engine', () =
   expect(partsWhere(/store\??\.put\(/)).toEqual(['engine']);
   expect(partsWhere(/\.pruned\?\.\(/)).toEqual(['engine']);
   expect(where(/['`](fields|lines|filler|everything) omitted/)).toEqual(['engine/marker.ts']);
+});
+
+it('has one shell parser', () => {
+  expect(where(/'unbash'/)).toEqual(['text/shell-line.ts']);
 });
 
 it('leaves knowledge of APIs to rules.d/', () => {
