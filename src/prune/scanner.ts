@@ -79,16 +79,18 @@ class Arena {
 
   constructor(capacity: number) {
     compiled ??= new WebAssembly.Module(readFileSync(new URL('../../dist/prune/scanner.wasm', import.meta.url)));
-    const scanner = {
+    const keys = {
       step: (state: number, start: number, end: number): number | undefined =>
         this.#machine?.step(state, JSON.parse(this.#memory.toString('utf8', start, end))),
+    };
+    const scanner = {
       isDefault: (state: number, start: number, end: number): boolean | undefined =>
         this.#machine?.isDefault?.(state, this.#bytes as Buffer, start, end),
       onValue: (verdict: number, keyStart: number, start: number, end: number, depth: number): void =>
         this.#observer?.value?.({ verdict, keyStart, start, end, depth }),
       onCut: (start: number, end: number, verdict: number): void => this.#observer?.cut?.(start, end, verdict),
     };
-    const exports = new WebAssembly.Instance(compiled, { scanner }).exports as unknown as Exports;
+    const exports = new WebAssembly.Instance(compiled, { keys, scanner }).exports as unknown as Exports;
     this.capacity = capacity;
     this.#exports = exports;
     this.#input = exports.INPUT.value;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Plan } from '../../src/prune/plan.ts';
-import { scan } from '../../src/prune/scanner.ts';
+import { scan, scanKeepingLayout } from '../../src/prune/scanner.ts';
 import { faultIn } from '../../src/prune/validate.ts';
 import { isSubset, markerOf, withoutMarker } from '../support/documents.js';
 import { prune } from '../support/pruner.js';
@@ -149,6 +149,45 @@ describe('for random documents and rules, the pruner', () => {
       runs(200),
     );
   });
+});
+
+it('a document whose keys the scanner has met in that order gives the same answer as at first, even if it is broken', () => {
+  const flat = fc.uniqueArray(
+    fc.tuple(key, fc.oneof({ weight: 5, arbitrary: scalarText }, { weight: 1, arbitrary: tree })),
+    {
+      minLength: 4,
+      selector: ([name]) => name,
+    },
+  );
+  const style = fc.constantFrom([':', ','], [':', ','], [': ', ',\n  '], [':  ', ', '], [' :', ' ,']);
+  const change = fc.tuple(fc.nat(), fc.nat(1), fc.constantFrom('', '', '', ...'",:\\} 0\n'));
+  const answerOf = (text, plan, run) => {
+    const cut = [];
+    const scanned = run(Buffer.from(text), plan, (start, end) => cut.push([start, end]));
+    return typeof scanned === 'string' ? scanned : { ...scanned, output: scanned.output.toString(), cut };
+  };
+  const ways = [
+    scanKeepingLayout,
+    (bytes, plan) => scan(bytes, plan),
+    (bytes, plan, cut) => scan(bytes, plan, { cut }),
+  ];
+  const seen = { cut: 0, broken: 0 };
+  fc.assert(
+    fc.property(flat, style, spec, change, (members, [colon, comma], rule, [place, removed, added]) => {
+      const whole = `{${members.map(([name, value]) => `"${name}"${colon}${write(value, '')}`).join(comma)}}`;
+      const text = [...whole].toSpliced(place % whole.length, removed, added).join('');
+      for (const run of ways) {
+        const atFirst = answerOf(text, new Plan(rule), run);
+        const known = new Plan(rule);
+        answerOf(whole, known, run);
+        expect(answerOf(text, known, run)).toEqual(atFirst);
+        if (atFirst.cuts > 0) seen.cut++;
+        if (atFirst === 'invalid-json') seen.broken++;
+      }
+    }),
+    runs(400),
+  );
+  expect(Math.min(seen.cut, seen.broken)).toBeGreaterThan(150);
 });
 
 describe('the pruner accepts exactly what JSON.parse accepts', () => {

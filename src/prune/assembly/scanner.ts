@@ -12,8 +12,8 @@
  * To keep the layout, whitespace is copied too. A member then begins where the value before it ends, so it takes its
  * comma and its indentation with it. The first member begins at its key, and takes what lies between it and the next.
  *
- * A key's verdict comes from a cache of (machine, state, raw key bytes). Only a miss calls `step`, which decodes the
- * key, so differently escaped keys compare by value. Zero bytes follow the input and end every loop.
+ * Most members are plain: the key that came next last time, a value that is no container, and a comma. After a member,
+ * `takePlainMembers` takes as many of those as follow, in a loop that has less to remember. It leaves all else, errors too.
  */
 import {
   CUT,
@@ -27,8 +27,23 @@ import {
   STATE_SHIFT,
   WATCH,
 } from '../verdict';
+import { advanceTo, CACHE_END, expectedSlot, holds, keyLengthIn, verdictIn, verdictOf } from './keys';
+import {
+  byteAt,
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  isEmpty,
+  isLink,
+  literalEnd,
+  NEWLINE,
+  OPEN_OBJECT,
+  QUOTE,
+  spaceAt,
+  stringEnd,
+} from './tokens';
 
-declare function step(state: i32, start: i32, end: i32): i32;
 declare function isDefault(state: i32, start: i32, end: i32): bool;
 declare function onValue(verdict: i32, keyStart: i32, start: i32, end: i32, depth: i32): void;
 declare function onCut(start: i32, end: i32, verdict: i32): void;
@@ -36,9 +51,8 @@ declare function onCut(start: i32, end: i32, verdict: i32): void;
 const INVALID = -1;
 const TOO_DEEP = -2;
 
-const SLOT_BITS = 13;
-const SLOT_BYTES = 64;
-const SLOT_KEY_BYTES = 48;
+const BY_LOOKS = IF_EMPTY | IF_NULL | IF_LINK;
+
 const FRAME_BYTES = 24;
 
 /**
@@ -46,129 +60,70 @@ const FRAME_BYTES = 24;
  * the layout is kept, the last member of the object that takes the marker: its key, its value, its end, and the brace.
  */
 export const RESULT = 64;
-const CACHE = 128;
-const STACK = CACHE + (SLOT_BYTES << SLOT_BITS);
+const STACK = CACHE_END;
 export const OUTPUT = STACK + FRAME_BYTES * MAX_DEPTH;
 /** Far enough above the output that copying a key never overwrites the part of it that the cache compares. */
 export const INPUT = OUTPUT + 128;
 
-const QUOTE = 0x22;
-const COMMA = 0x2c;
-const COLON = 0x3a;
-const BACKSLASH = 0x5c;
-const CLOSE_ARRAY = 0x5d;
-const OPEN_OBJECT = 0x7b;
-const CLOSE_OBJECT = 0x7d;
-const NEWLINE = 0x0a;
+// What a scan has met so far: members kept and cut, and the flags of all verdicts.
+let kept = 0;
+let cuts = 0;
+let seen = 0;
+/** Where `takePlainMembers` has left the output. */
+let written = 0;
 
-let evictions = 0;
-
-function byteAt(at: i32): i32 {
-  return load<u8>(at);
+/** Whether a verdict cuts this value by its looks. */
+function looksCut(verdict: i32, value: i32, length: i32): bool {
+  return (
+    ((verdict & IF_EMPTY) !== 0 && isEmpty(value, length)) ||
+    ((verdict & IF_NULL) !== 0 && isEmpty(value, length) && (byteAt(value) | 0x20) !== OPEN_OBJECT) ||
+    ((verdict & IF_LINK) !== 0 && inline.always(isLink(value, length)))
+  );
 }
 
-function isDigit(c: i32): bool {
-  return u32(c - 0x30) <= 9;
+/** Copies input that has been read, with up to 31 bytes too many, and gives the new end of the output. */
+function copyRun(from: i32, end: i32, to: i32): i32 {
+  for (let at = 0; at < end - from; at += 32) {
+    v128.store(to + at, v128.load(from + at));
+    v128.store(to + at, v128.load(from + at, 16), 16);
+  }
+  return to + end - from;
 }
 
-function isHex(c: i32): bool {
-  return isDigit(c) || u32((c | 0x20) - 0x61) <= 5;
-}
-
-function equalTo(bytes: v128, c: i32): v128 {
-  return i8x16.eq(bytes, i8x16.splat(i8(c)));
-}
-
-/** How many of sixteen bytes are whitespace before the first that is not. */
-function spaceIn(bytes: v128): i32 {
-  const blank = v128.or(equalTo(bytes, 0x20), equalTo(bytes, 0x09));
-  return ctz(~i8x16.bitmask(v128.or(blank, v128.or(equalTo(bytes, 0x0a), equalTo(bytes, 0x0d)))));
-}
-
-/** The length of the whitespace at `from`. With `copy`, it is also written to `to`. */
-function spaceAt(from: i32, to: i32, copy: bool): i32 {
-  let length = 0;
+/** From the comma at `i`, takes plain members, and gives the place of the last one's comma. Kept ones are copied in runs. */
+function takePlainMembers(i: i32, o: i32, machine: i32, parent: i32, traceCuts: bool, layout: bool): i32 {
+  const needsCall = WATCH | IF_DEFAULT | (traceCuts ? CUT | SEARCH | BY_LOOKS : 0);
+  let uncopied = i;
   while (true) {
-    const bytes = v128.load(from + length);
-    if (copy) v128.store(to + length, bytes);
-    const run = inline.always(spaceIn(bytes));
-    length += run;
-    if (run < 16) return length;
+    let at = i + 1;
+    if (layout && byteAt(at) <= 0x20) at += inline.always(spaceAt(at, 0, false));
+    const slot = expectedSlot();
+    let verdict = SETTLED;
+    if (parent & SETTLED) {
+      at = byteAt(at) === QUOTE ? inline.always(stringEnd(at)) : 0;
+      if (!at) break;
+    } else {
+      verdict = verdictIn(slot);
+      const length = keyLengthIn(slot);
+      if (verdict & needsCall || !inline.always(holds(slot, machine, parent >> STATE_SHIFT, at, length))) break;
+      at += length;
+    }
+    if (byteAt(at++) !== COLON) break;
+    if (layout && byteAt(at) === 0x20) at++;
+    const end = byteAt(at) === QUOTE ? inline.always(stringEnd(at)) : inline.always(literalEnd(at));
+    if (!end || byteAt(end) !== COMMA) break;
+
+    if (!(parent & SETTLED)) advanceTo(slot);
+    seen |= verdict;
+    if (verdict & (CUT | SEARCH) || (verdict & BY_LOOKS && inline.always(looksCut(verdict, at, end - at)))) {
+      o = inline.always(copyRun(uncopied, i, o));
+      uncopied = end;
+      cuts++;
+    } else kept++;
+    i = end;
   }
-}
-
-/** The length of the escape at a backslash, or 0 if it is not one. */
-function escapeLength(at: i32): i32 {
-  const c = byteAt(at + 1);
-  if (c === 0x75) {
-    return isHex(byteAt(at + 2)) && isHex(byteAt(at + 3)) && isHex(byteAt(at + 4)) && isHex(byteAt(at + 5)) ? 6 : 0;
-  }
-  const letter = c === 0x6e || c === 0x72 || c === 0x74 || c === 0x62 || c === 0x66;
-  return letter || c === QUOTE || c === BACKSLASH || c === 0x2f ? 2 : 0;
-}
-
-/** Where the digits that start here end, or 0 if there are none. */
-function digitsEnd(at: i32): i32 {
-  if (!isDigit(byteAt(at))) return 0;
-  do at++;
-  while (isDigit(byteAt(at)));
-  return at;
-}
-
-/** Where the number that starts here ends, or 0 if it is not one. */
-function numberEnd(at: i32): i32 {
-  if (byteAt(at) === 0x2d) at++;
-  at = byteAt(at) === 0x30 ? at + 1 : digitsEnd(at);
-  if (at && byteAt(at) === 0x2e) at = digitsEnd(at + 1);
-  if (!at || (byteAt(at) | 0x20) !== 0x65) return at;
-  const sign = byteAt(at + 1);
-  return digitsEnd(sign === 0x2b || sign === 0x2d ? at + 2 : at + 1);
-}
-
-/** Which of sixteen bytes differ, a bit each. */
-function differences(a: i32, b: i32): u64 {
-  return u64(i8x16.bitmask(i8x16.ne(v128.load(a), v128.load(b))));
-}
-
-/** A slot holds the machine, the state with the key's length, the verdict, four spare bytes, and the quoted key. */
-function verdictOf(machine: i32, state: i32, key: i32, copy: i32, length: i32): i32 {
-  if (length > SLOT_KEY_BYTES) return step(state, copy, copy + length);
-  const tag = (u64((state << 8) | length) << 32) | u64(machine);
-  const ends =
-    length < 8 ? load<u64>(key) << u64(64 - 8 * length) : load<u64>(key) + rotl(load<u64>(key + length - 8), 29);
-  const mixed = (ends ^ rotl(tag, 13)) * ((u64(0x9e3779b9) << 32) | 0x7f4a7c15);
-  const home = i32(mixed >> (64 - SLOT_BITS));
-  let slot = 0;
-  for (let probe = 0; probe < 4; probe++) {
-    slot = CACHE + (home ^ probe) * SLOT_BYTES;
-    if (load<u64>(slot) === tag) {
-      const different =
-        differences(slot + 16, key) |
-        (differences(slot + 32, key + 16) << 16) |
-        (differences(slot + 48, key + 32) << 32);
-      if (different << u64(64 - length) === 0) return load<i32>(slot, 8);
-    } else if (load<u64>(slot) === 0) break;
-    // Where all four are taken, each in turn gives way, so that two busy keys do not fight over one slot for ever.
-    if (probe === 3) slot = CACHE + (home ^ (++evictions & 3)) * SLOT_BYTES;
-  }
-  const verdict = step(state, copy, copy + length);
-  store<u64>(slot, tag);
-  store<i32>(slot, verdict, 8);
-  memory.copy(slot + 16, key, length);
-  return verdict;
-}
-
-/** `null`, `""`, `[]` or `{}`. */
-function isEmpty(value: i32, length: i32): bool {
-  const c = byteAt(value);
-  if ((c | 0x20) === OPEN_OBJECT) return spaceAt(value + 1, 0, false) === length - 2;
-  return c === 0x6e || (length === 2 && c === QUOTE);
-}
-
-/** A string that starts `http:` or `https:`. */
-function isLink(value: i32, length: i32): bool {
-  if (length < 8 || byteAt(value) !== QUOTE || load<u32>(value, 1) !== 0x70747468) return false;
-  return byteAt(value + 5) === COLON || load<u16>(value, 5) === 0x3a73;
+  written = inline.always(copyRun(uncopied, i, o));
+  return i;
 }
 
 function run(length: i32, machine: i32, root: i32, traceCuts: bool, layout: bool): i32 {
@@ -193,9 +148,9 @@ function run(length: i32, machine: i32, root: i32, traceCuts: bool, layout: bool
   let keptBefore = 0;
   let wantKey = false;
 
-  let kept = 0;
-  let cuts = 0;
-  let seen = root;
+  kept = 0;
+  cuts = 0;
+  seen = root;
   let markerAt = -1;
   let items = 0;
   let several = false;
@@ -211,30 +166,9 @@ function run(length: i32, machine: i32, root: i32, traceCuts: bool, layout: bool
     valueOut = o;
 
     if (c === QUOTE) {
-      store<u8>(o++, QUOTE);
-      i++;
-      while (true) {
-        const bytes = v128.load(i);
-        v128.store(o, bytes);
-        // Flipping bit 1 turns the quote into 0x20 and keeps the control characters below it: one comparison for both.
-        const low = i8x16.lt_u(v128.xor(bytes, i8x16.splat(2)), i8x16.splat(0x21));
-        const stops = i8x16.bitmask(v128.or(low, equalTo(bytes, BACKSLASH)));
-        if (!stops) {
-          i += 16;
-          o += 16;
-          continue;
-        }
-        i += ctz(stops);
-        o += ctz(stops);
-        if (byteAt(i) === QUOTE) break;
-        const escaped = byteAt(i) === BACKSLASH ? inline.always(escapeLength(i)) : 0;
-        if (!escaped) return INVALID;
-        store<u64>(o, load<u64>(i));
-        i += escaped;
-        o += escaped;
-      }
-      i++;
-      o++;
+      i = inline.always(stringEnd(i));
+      if (!i) return INVALID;
+      o = inline.always(copyRun(start, i, o));
       if (wantKey) {
         wantKey = false;
         keyStart = start;
@@ -284,14 +218,9 @@ function run(length: i32, machine: i32, root: i32, traceCuts: bool, layout: bool
       store<u8>(o++, c + 2);
       i++;
     } else {
-      const word = load<u32>(i);
-      if (word === 0x6c6c756e || word === 0x65757274) i += 4;
-      else if (word === 0x736c6166 && byteAt(i + 4) === 0x65) i += 5;
-      else i = inline.always(numberEnd(i));
+      i = inline.always(literalEnd(i));
       if (!i) return INVALID;
-      if (i - start <= 16) v128.store(o, v128.load(start));
-      else memory.copy(o, start, i - start);
-      o += i - start;
+      o = inline.always(copyRun(start, i, o));
     }
 
     while (true) {
@@ -300,14 +229,10 @@ function run(length: i32, machine: i32, root: i32, traceCuts: bool, layout: bool
       }
       if (keyStart) {
         let cut = (verdict & CUT) !== 0;
-        if (verdict & (SEARCH | IF_EMPTY | IF_NULL | IF_LINK | IF_DEFAULT) && !cut) {
+        if (verdict & (SEARCH | BY_LOOKS | IF_DEFAULT) && !cut) {
           cut =
             ((verdict & SEARCH) !== 0 && kept === keptBefore) ||
-            ((verdict & IF_EMPTY) !== 0 && isEmpty(valueOut, o - valueOut)) ||
-            ((verdict & IF_NULL) !== 0 &&
-              isEmpty(valueOut, o - valueOut) &&
-              (byteAt(valueOut) | 0x20) !== OPEN_OBJECT) ||
-            ((verdict & IF_LINK) !== 0 && isLink(valueOut, o - valueOut)) ||
+            inline.always(looksCut(verdict, valueOut, o - valueOut)) ||
             ((verdict & IF_DEFAULT) !== 0 && isDefault(verdict >> STATE_SHIFT, start - INPUT, i - INPUT));
         }
         if (cut) {
@@ -318,10 +243,14 @@ function run(length: i32, machine: i32, root: i32, traceCuts: bool, layout: bool
         } else kept++;
       }
 
-      const end = i;
-      memberOut = o;
       // Every member so far was cut, so the output stands after the brace and any whitespace that follows it.
       const bare = keyStart !== 0 && (byteAt(o - 1) === OPEN_OBJECT || (layout && byteAt(o - 1) <= 0x20));
+      if (keyStart && !bare && byteAt(i) === COMMA && !(verdict & WATCH) && (layout || byteAt(i + 1) === QUOTE)) {
+        i = inline.always(takePlainMembers(i, o, machine, parent, traceCuts, layout));
+        o = written;
+      }
+      const end = i;
+      memberOut = o;
       if (byteAt(i) <= 0x20) {
         space = inline.always(spaceAt(i, o, layout));
         i += space;
