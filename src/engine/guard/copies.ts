@@ -6,7 +6,7 @@ import { unfold } from '../../prune/fold/unfold.ts';
 import { MARKER_KEY } from '../../prune/marker.ts';
 import { parseIfJson } from '../../rules/parameters.ts';
 import type { Shown } from './shown.ts';
-import { type Container, isContainer, valuesIn } from './wrappings.ts';
+import { type Container, containersIn, isContainer } from './wrappings.ts';
 
 /** An object or a list of a shown document, as the reader saw it. */
 interface Place {
@@ -47,10 +47,10 @@ const own = (value: unknown, key: string): unknown =>
 
 /** Puts in place of each string that holds JSON that JSON, since keys may have been folded away inside it. */
 function opened<Root>(root: Root): Root {
-  for (const [value] of valuesIn(root)) {
-    if (!isContainer(value)) continue;
-    for (const [key, inner] of Object.entries(value)) {
-      if (typeof inner === 'string') value[key] = parseIfJson(inner) ?? inner;
+  for (const [container] of containersIn(root)) {
+    for (const key in container) {
+      const inner = container[key];
+      if (typeof inner === 'string') container[key] = parseIfJson(inner) ?? inner;
     }
   }
   return root;
@@ -97,19 +97,21 @@ function gapsOf(written: unknown, seen: unknown, lean: unknown, original: unknow
     dropped: 0,
     added: 0,
   };
-  const visit = ([write, shown, unfolded, whole]: unknown[], depth: number): void => {
+  const visit = (write: unknown, shown: unknown, unfolded: unknown, whole: unknown, depth: number): void => {
     if (!isContainer(write) || !isContainer(shown) || !isContainer(whole) || depth > MAX_DEPTH) return;
-    gaps.added += Object.keys(write).filter((key) => own(whole, key) === undefined).length;
-    for (const key of Object.keys(whole).filter((each) => each !== MARKER_KEY)) {
-      const inside = [write, shown, unfolded, whole].map((side) => own(side, key));
-      const [isWritten, isShown, isKept] = inside.map((each) => each !== undefined);
-      if (isShown && isWritten) visit(inside, depth + 1);
+    for (const key in write) if (own(whole, key) === undefined) gaps.added++;
+    for (const key in whole) {
+      if (key === MARKER_KEY) continue;
+      const isWritten = own(write, key) !== undefined;
+      const isShown = own(shown, key) !== undefined;
+      const kept = own(unfolded, key);
+      if (isShown && isWritten) visit(write[key], shown[key], kept, whole[key], depth + 1);
       else if (isShown) gaps.dropped += Number(!Array.isArray(shown));
-      else if (!isWritten && inside[2] === null) gaps.nulls++;
-      else gaps[isKept ? 'folded' : 'cut'][isWritten ? 'restored' : 'lacking']++;
+      else if (!isWritten && kept === null) gaps.nulls++;
+      else gaps[kept === undefined ? 'cut' : 'folded'][isWritten ? 'restored' : 'lacking']++;
     }
   };
-  visit([written, seen, lean, original], 0);
+  visit(written, seen, lean, original, 0);
   return gaps;
 }
 
@@ -128,9 +130,8 @@ export class CopyFinder {
   /** The handle of the document from which the write holds a part that lacks keys, if it does. */
   async find(write: object): Promise<string | undefined> {
     const whole = new Set<unknown>();
-    for (const [part, depth] of valuesIn(opened(write), (value) => !whole.has(value))) {
+    for (const [part, depth] of containersIn(opened(write), (value) => !whole.has(value))) {
       if (this.#steps > MAX_STEPS) return undefined;
-      if (!isContainer(part)) continue;
       const likest = this.#likest(part);
       const verdicts = [];
       for (const [place, equal] of likest) verdicts.push(await this.#verdictOn(part, depth, place, equal));

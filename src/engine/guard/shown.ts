@@ -11,6 +11,13 @@ const MAX_BYTES = 8 << 20;
 const SAMPLED_WORDS = 24;
 const MAX_CANDIDATES = 6;
 
+/** How many of the words a body has. It gives up once there cannot be `least`, since a word that it lacks takes a whole pass. */
+function countIn(body: Buffer, words: string[], least: number): number {
+  let most = words.length;
+  for (const word of words) if (most >= least && !body.includes(word)) most--;
+  return most;
+}
+
 export class ShownDocuments {
   /** Bodies are copied into one ring, since holding on to them would keep the proxy's collector busy. */
   #ring: Buffer | undefined;
@@ -37,14 +44,14 @@ export class ShownDocuments {
   like(text: string): Shown[] {
     const all = [...new Set(text.match(/\w{2,40}/g))];
     const words = all.filter((_, at) => at % Math.ceil(all.length / SAMPLED_WORDS) === 0);
-    const scored = this.#entries.toReversed().map(({ handle, from, length }) => {
+    let best: (Shown & { score: number })[] = [];
+    for (const { handle, from, length } of this.#entries.toReversed()) {
       const body = (this.#ring as Buffer).subarray(from % MAX_BYTES, (from % MAX_BYTES) + length);
-      return { handle, body, score: words.filter((word) => body.includes(word)).length };
-    });
-    return scored
-      .filter(({ score }) => score >= Math.max(2, words.length / 4))
-      .sort((a, b) => b.score - a.score)
-      .slice(0, MAX_CANDIDATES)
-      .map(({ handle, body }) => ({ handle, body: Buffer.from(body) }));
+      const least = Math.max(2, words.length / 4, (best[MAX_CANDIDATES - 1]?.score ?? 0) + 1);
+      const score = countIn(body, words, least);
+      if (score < least) continue;
+      best = [...best, { handle, body, score }].sort((a, b) => b.score - a.score).slice(0, MAX_CANDIDATES);
+    }
+    return best.map(({ handle, body }) => ({ handle, body: Buffer.from(body) }));
   }
 }

@@ -3,7 +3,7 @@ import { COLUMNS_KEY, FOLDED_KEY, JSON_KEY, ROWS_KEY, SAME_KEY } from '../../pru
 import { EVERY, stepsOf } from '../../prune/fold/jq-path.ts';
 import { isOurNote, NOTE_OPENINGS } from '../../prune/fold/note.ts';
 import { GAP, MARKER_KEY, SENTINEL } from '../../prune/marker.ts';
-import { isContainer, type Layer, valuesIn } from './wrappings.ts';
+import { type Container, containersIn, isContainer, type Layer } from './wrappings.ts';
 
 /** `marker` is the marker's text, if that is what was found. It says where the original is. */
 export interface Sign {
@@ -54,19 +54,21 @@ const isLegend = (legend: unknown): boolean =>
 const isTable = (columns: unknown, rows: unknown): boolean =>
   Array.isArray(columns) && typeof columns[0] === 'string' && Array.isArray(rows) && Array.isArray(rows[0]);
 
-/** True for a string that was shortened, and for what only folding writes. A user's own key holds something else. */
-function isDevice(value: unknown): boolean {
-  if (typeof value === 'string') return value.endsWith(SENTINEL) || value.includes(GAP);
-  if (!isContainer(value)) return false;
+const isShortened = (value: unknown): boolean =>
+  typeof value === 'string' && (value.endsWith(SENTINEL) || value.includes(GAP));
+
+/** True if it holds a string that was shortened, or what only folding writes. A user's own key holds something else. */
+function hasDevice(value: Container): boolean {
+  if (Object.values(value).some(isShortened)) return true;
   if (isContainer(value[JSON_KEY]) && Object.keys(value).length === 1) return true;
   return isPointer(value[SAME_KEY]) || isLegend(value[FOLDED_KEY]) || isTable(value[COLUMNS_KEY], value[ROWS_KEY]);
 }
 
 function signInJson(root: object): Sign | undefined {
   let device = false;
-  for (const [value] of valuesIn(root)) {
-    if (isContainer(value) && typeof value[MARKER_KEY] === 'string') return { marker: value[MARKER_KEY] };
-    device ||= isDevice(value);
+  for (const [value] of containersIn(root)) {
+    if (typeof value[MARKER_KEY] === 'string') return { marker: value[MARKER_KEY] };
+    device ||= hasDevice(value);
   }
   return device ? {} : undefined;
 }

@@ -28,14 +28,20 @@ export type Container = Record<string, unknown>;
 
 export const isContainer = (value: unknown): value is Container => typeof value === 'object' && value !== null;
 
-/** Every value in a parsed document, with how deep it lies. A value that `enters` refuses is not opened. */
-export function* valuesIn(root: unknown, enters = (_: object): boolean => true): Generator<[unknown, number]> {
-  const waiting: [unknown, number][] = [[root, 0]];
+/** Every object and list in a parsed document, with how deep it lies. One that `enters` refuses is not opened. */
+export function* containersIn(root: unknown, enters = (_: object): boolean => true): Generator<[Container, number]> {
+  const waiting: [Container, number][] = isContainer(root) ? [[root, 0]] : [];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     yield next;
-    const [value, depth] = next;
-    if (!isContainer(value) || !enters(value)) continue;
-    for (const child of Object.values(value)) waiting.push([child, depth + 1]);
+    const [container, depth] = next;
+    if (!enters(container)) continue;
+    for (const child of Object.values(container)) if (isContainer(child)) waiting.push([child, depth + 1]);
+  }
+}
+
+function* stringsIn(root: object): Generator<string> {
+  for (const [container] of containersIn(root)) {
+    for (const value of Object.values(container)) if (typeof value === 'string') yield value;
   }
 }
 
@@ -79,8 +85,7 @@ function* layersIn(given: string, wrappings: number): Generator<Layer> {
   const json = /^\s*"/.test(text) ? `[${text}]` : text;
   const value = wrappings > 0 && LONE_MARKER.test(text) ? undefined : parseIfJson(json);
   yield { text, value };
-  if (!value) for (const inner of textsInside(text)) yield* layersIn(inner, wrappings + 1);
-  else for (const [inner] of valuesIn(value)) if (typeof inner === 'string') yield* layersIn(inner, wrappings + 1);
+  for (const inner of value ? stringsIn(value) : textsInside(text)) yield* layersIn(inner, wrappings + 1);
 }
 
 /** A write, and every text inside it, the outermost first. */
