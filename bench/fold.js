@@ -1,4 +1,5 @@
 // The level `dense`, cutting and folding, against JSON.parse and JSON.stringify; and how it and unfolding grow.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { unfoldBytes } from '../dist/prune/fold/unfold.js';
@@ -34,7 +35,9 @@ function rowsOf(bytes) {
 
 /** For a URL, what the build in a folder makes of a body at dense. */
 async function denseOf(folder) {
-  const modules = ['engine/choose', 'engine/json', 'http/target', 'rules/load'];
+  // Release 0.1.0 has the policy in one file.
+  const policy = existsSync(resolve(folder, 'dist/engine/policy')) ? 'engine/policy/choose' : 'engine/choose';
+  const modules = [policy, 'engine/json', 'http/target', 'rules/load'];
   const loaded = await Promise.all(modules.map((name) => import(pathToFileURL(resolve(folder, `dist/${name}.js`)))));
   const { choose, pruneJson, parseTarget, loadRules } = Object.assign({}, ...loaded);
   const rules = await loadRules();
