@@ -1,24 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import type { Pass, Replay } from '../../engine/draft.ts';
-import type { Choice } from '../../engine/policy/choose.ts';
 import type { Entry } from '../../report/entry.ts';
 import type { WayIn } from '../../report/listener.ts';
 import type { RequestHistory, Sighting, Trace } from '../../report/reporter.ts';
 import type { Account } from '../../report/savings.ts';
-import { type Cut, cutOf } from './cut.ts';
+import { cutOf } from './cut.ts';
 import { HostsFile } from './hosts-file.ts';
 import { Journal, type JournalOptions, type Stored } from './journal.ts';
 import { JournalReader } from './journal-reader.ts';
+import { RecentRequests, type Remembered } from './recent.ts';
 import { describeCut, describePass } from './results.ts';
 import { type Row, rowOf } from './row.ts';
 import { tallyOf, UnruledHosts } from './unruled.ts';
-
-/** A cut that this process made. Without `cut`, the original must be pruned again by `choice` to show it. */
-export interface Remembered {
-  handle: string;
-  choice: Choice;
-  cut: Cut | undefined;
-}
 
 /** A row, with the way to its documents if something was cut. */
 export interface Found {
@@ -38,20 +31,7 @@ export interface HistoryOptions {
   samples?: boolean | undefined;
 }
 
-interface Ended {
-  number: number;
-  time: number;
-  entry: Entry;
-  seen: Sighting;
-  remembered: Remembered | undefined;
-  row?: Row;
-}
-
-/** The collector must copy every one of these again and again, so more would slow a busy proxy. */
-const RECENT = 500;
 const MAX_OPEN = 200;
-/** A tool's result is small, and cannot always be made again from its original, so the latest are held up to this size. */
-const HELD = { count: 200, bytes: 1 << 20 };
 
 const WAYS_IN: Partial<Record<Entry['way'], WayIn>> = { hook: 'hook', wrap: 'wrap', tools: 'tools' };
 
@@ -63,10 +43,9 @@ export class History implements RequestHistory<Replay, Pass> {
   readonly #samples: boolean | undefined;
   readonly #process = randomBytes(6).toString('hex');
   readonly #open = new Map<Sighting, { number: number; time: number; describe: (() => Entry) | undefined }>();
-  readonly #recent: Ended[] = [];
+  readonly #recent = new RecentRequests();
   readonly #unruled = new UnruledHosts();
   #begun = 0;
-  #ended = 0;
 
   constructor({ readFrom, writeTo, hostsTo, samples }: HistoryOptions = {}) {
     this.reader = readFrom ? new JournalReader(readFrom) : undefined;
@@ -87,10 +66,7 @@ export class History implements RequestHistory<Replay, Pass> {
     // A Map's discarded tables keep deleted values alive until a full collection, and `describe` leads to whole bodies.
     if (open) open.describe = undefined;
     const time = Date.now();
-    const remembered = replay && this.#remember(replay);
-    const older = this.#recent[(this.#ended - HELD.count) % RECENT]?.remembered;
-    if (older) older.cut = undefined;
-    this.#recent[this.#ended++ % RECENT] = { number, time, entry, seen, remembered };
+    this.#recent.add(number, time, entry, seen, replay);
     const tally = tallyOf(entry, seen, seen.target?.scheme);
     this.#unruled.add(tally);
     if (tally) this.#hostsFile?.changed();
@@ -122,10 +98,7 @@ export class History implements RequestHistory<Replay, Pass> {
 
   /** Newest first. */
   get all(): Found[] {
-    const own = this.#recent.map((ended) => {
-      ended.row ??= rowOf(this.#idOf(ended.number), ended.time, ended.entry, ended.seen);
-      return { row: ended.row, remembered: ended.remembered };
-    });
+    const own = this.#recent.all((number) => this.#idOf(number));
     const saved = (this.reader?.rows ?? []).map(({ expires, stored, ...row }) => ({ row, stored }));
     const byId = new Map<string, Found>();
     // A request may be found both open and ended, and both on disk and in memory.
@@ -160,11 +133,5 @@ export class History implements RequestHistory<Replay, Pass> {
       .flatMap(([seen, { number, time, describe }]) =>
         describe ? rowOf(this.#idOf(number), time, describe(), seen) : [],
       );
-  }
-
-  #remember(replay: Replay): Remembered {
-    const { choice, outcome } = replay;
-    const held = choice.reader.kind !== 'client' && outcome.body.length <= HELD.bytes;
-    return { handle: outcome.handle as string, choice, cut: held ? cutOf(replay) : undefined };
   }
 }

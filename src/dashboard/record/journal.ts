@@ -89,6 +89,7 @@ export class Journal {
   async #withCut(saved: Saved, handle: string, cut: Cut): Promise<Saved> {
     // An original that is not on disk holds a credential, and so may what was made of it.
     if (!statOf(this.#store.folder, handle)) return saved;
+    // The proxy only lends `received`. Its cuts have no `result`, so they are encoded before anything is awaited.
     // The lines around a document may hold one too, as the headers that `curl -i` prints do.
     const withheld = cut.result !== undefined && (await holdsCredential(Buffer.from(cut.result)));
     const name = randomBytes(12).toString('base64url');
