@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { HANDLE, handleMaker } from '../src/originals/handles.ts';
+import { Ledger } from '../src/originals/ledger.ts';
 import { MemoryStore } from '../src/originals/memory-store.ts';
 
 it.each([10, 100_000, 9 << 20])(
@@ -41,4 +42,16 @@ it('the memory store gives back the right bytes or nothing, holds the newest, an
     ).toBe(true);
   });
   await fc.assert(property, { seed: 20_260_101, numRuns: 30 });
+});
+
+it('a ledger finds the latest value of each of its last keys, and nothing that lies across two', () => {
+  const key = fc.stringMatching(/^[ab]{3}$/);
+  const property = fc.property(fc.array(key, { maxLength: 20 }), key, (keys, wanted) => {
+    const ledger = new Ledger(5, 3);
+    for (const [at, each] of keys.entries()) ledger.add(each, at);
+    const last = keys.lastIndexOf(wanted);
+    expect(ledger.find(wanted)).toBe(last >= Math.max(0, keys.length - 5) ? last : undefined);
+    expect(ledger.find(wanted.slice(1))).toBeUndefined();
+  });
+  fc.assert(property, { seed: 20_270_101, numRuns: 500 });
 });

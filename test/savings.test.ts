@@ -10,7 +10,8 @@ import { folderWith, prunewire } from './support/cli.js';
 import { textResult, wrapScript } from './support/mcp-raw.js';
 
 const bytes = (length) => Buffer.alloc(length, 'a');
-const saving = { host: 'api.acme.test', rule: 'acme/orders', handle: 'h', original: bytes(9000), pruned: bytes(1000) };
+const handle = 'Zk3v9QmB1xT0aLw2';
+const saving = { host: 'api.acme.test', rule: 'acme/orders', handle, original: bytes(9000), pruned: bytes(1000) };
 
 /** What is saved to disk of some events, at one token a byte. */
 async function summaryOf(report) {
@@ -26,7 +27,7 @@ describe('a saving', () => {
   it('at the hook is less what was fetched back', async () => {
     const summary = await summaryOf((reporter) => {
       reporter.listenerFor('hook').pruned(saving);
-      reporter.listenerFor('hook').fetched('h', bytes(500));
+      reporter.listenerFor('hook').fetched(handle, bytes(500));
     });
     expect(describeSummary(summary)).toBe(
       'saved 7,500 tokens (83%) on 1 pruned response, less 1 original fetched back',
@@ -40,7 +41,7 @@ describe('a saving', () => {
   ])('is not claimed for what is %s, and a fetch of that is no loss', async (apart, counts, words) => {
     const summary = await summaryOf((reporter) => {
       reporter.listenerFor('hook').pruned({ ...saving, apart });
-      reporter.listenerFor('hook').fetched('h', bytes(18));
+      reporter.listenerFor('hook').fetched(handle, bytes(18));
     });
     expect(summary).toMatchObject({ responses: 1, tokensSaved: 0, bytesSaved: 0, tokensFetchedApart: 18, ...counts });
     expect(describeSummary(summary)).toBe(
@@ -88,7 +89,7 @@ describe('the totals', () => {
   it('call a loss a loss', async () => {
     const summary = await summaryOf((reporter) => {
       reporter.listenerFor('proxy').pruned(saving);
-      reporter.listenerFor('proxy').fetched('h', bytes(9000));
+      reporter.listenerFor('proxy').fetched(handle, bytes(9000));
     });
     expect(describeSummary(summary)).toBe(
       'saved nothing, at a loss of 1,000 tokens, on 1 pruned response, with 1 original fetched back',

@@ -50,7 +50,7 @@ async function draftOfRest({ handleOf }: Workshop, all: Chosen[], kept: number):
     outcome: { kind: 'pruned', body, losses, rule: 'budget', level: choice.reader.level, handle, fitted: true },
     format: 'plain',
     bytes: Buffer.from(texts.slice(kept).join('\n')),
-    originals: handle ? [[handle, original]] : [],
+    originals: handle ? [{ handle, original }] : [],
   };
 }
 

@@ -22,7 +22,6 @@ import { fitsBudget } from './jobs.ts';
 import { budgetAtRisk, pruneJsonUncounted, runPruneJson } from './json-job.ts';
 import { describeLosses, describeRecovery, markerObject } from './marker.ts';
 import type { Choice } from './policy/choose.ts';
-import type { TextOptions } from './text.ts';
 
 /** How a cut was made, so that the dashboard can show it. */
 export interface Replay {
@@ -48,7 +47,7 @@ export interface Draft {
   /** The document as it came. */
   bytes: Buffer;
   /** What its marker leads to, by handle. The cut stands only once these are stored. */
-  originals: [handle: string, original: Original][];
+  originals: { handle: string; original: Original }[];
   /** The call whose result it is a part of, which may tell that it holds a credential. */
   call?: Provenance | undefined;
   /** All that the reader gets of that result, if it has words or other documents too. */
@@ -110,11 +109,13 @@ async function cutJson(
   return { kind: 'pruned', body, losses, rule: 'budget', level: reader.level, fitted: true };
 }
 
+/** A reduced text that the marker leads to is added to `originals`. */
 async function cutText(
   workshop: Workshop,
   document: TextDocument,
   choice: Choice,
-  options: TextOptions,
+  recovery: string,
+  originals: Draft['originals'],
 ): Promise<Outcome> {
   const { finishText, reduceByFormat } = await import('./text.ts');
   let failed: SkippedOutcome | undefined;
@@ -123,7 +124,13 @@ async function cutText(
     // The budget still holds.
     return { text: document.text };
   });
-  const outcome = await finishText(document, reduced, choice, options);
+  const keep = async (text: string): Promise<string | undefined> => {
+    const original = { body: Buffer.from(text), type: TEXT_TYPE };
+    const handle = await workshop.handleOf?.(original.body);
+    if (handle) originals.push({ handle, original });
+    return handle;
+  };
+  const outcome = await finishText(document, reduced, choice, { recovery, limits: workshop.limits, keep });
   return outcome.kind === 'skipped' && failed ? failed : outcome;
 }
 
@@ -148,35 +155,25 @@ export const receivedOf = ({ outcome, bytes }: Draft): Buffer =>
   outcome.kind === 'skipped' ? bytes : outcome.aside ? Buffer.from(`${outcome.body}${outcome.aside}`) : outcome.body;
 
 /** Between two forms of a document, fewer bytes may still be more tokens. Only a budget outranks that. */
-async function pays({ limits }: Workshop, document: Document, draft: Draft): Promise<boolean> {
-  const received = receivedOf(draft);
-  if (received.length >= draft.bytes.length) return false;
-  if (!isRecast(document) || savesTokens(draft.bytes, received)) return true;
+async function recastPays({ limits }: Workshop, document: Document, draft: Draft): Promise<boolean> {
+  if (savesTokens(draft.bytes, receivedOf(draft))) return true;
   const { budget } = draft.choice.reader;
   return budget !== undefined && !(await fitsBudget(textOf(document), budget, limits));
 }
 
 export async function draftOf(workshop: Workshop, document: Document, choice: Choice): Promise<Draft> {
   const bytes = bytesOf(document);
-  const originals: Draft['originals'] = [];
-  const keep = async (original: Original, scope?: string): Promise<string | undefined> => {
-    const handle = await workshop.handleOf?.(original.body, scope);
-    if (handle) originals.push([handle, original]);
-    return handle;
-  };
-  const handle = await keep(originalOf(document, bytes), scopeOf(document, choice));
+  const original = originalOf(document, bytes);
+  const handle = await workshop.handleOf?.(original.body, scopeOf(document, choice));
+  const originals: Draft['originals'] = handle ? [{ handle, original }] : [];
   const recovery = describeRecovery(choice.reader.recovery, handle);
   const outcome = await (document.format === 'json'
     ? cutJson(workshop, document, choice, recovery)
-    : cutText(workshop, document, choice, {
-        recovery,
-        limits: workshop.limits,
-        keep: (text) => keep({ body: Buffer.from(text), type: TEXT_TYPE }),
-      }));
+    : cutText(workshop, document, choice, recovery, originals));
   const draft = { choice, outcome, format: document.format, bytes, originals };
   if (outcome.kind === 'skipped') return draft;
   outcome.handle = handle;
-  return (await pays(workshop, document, draft))
-    ? draft
-    : { ...draft, outcome: { kind: 'skipped', reason: 'no-saving' } };
+  const smaller = receivedOf(draft).length < bytes.length;
+  if (smaller && (!isRecast(document) || (await recastPays(workshop, document, draft)))) return draft;
+  return { ...draft, outcome: { kind: 'skipped', reason: 'no-saving' } };
 }

@@ -16,7 +16,12 @@ const jobs = {
   /** The tokenizer is slow to load, so it is `counted` only if the document may be over a budget of tokens. */
   async pruneJson(copy: Uint8Array, choice: Choice, recovery: string, counted: boolean): Promise<Outcome> {
     const outcome = pruneJson(bufferOf(copy), choice, recovery, counted ? await tokenCheck() : undefined);
-    if (outcome.kind === 'skipped' || outcome.body.buffer !== copy.buffer) free(copy);
+    if (outcome.kind === 'pruned' && outcome.body.length > copy.length / 4 && outcome.body.length <= copy.length) {
+      // It goes back in the memory that it came in. glibc keeps for each thread the most that it ever had out at once.
+      const { body } = outcome;
+      outcome.body = bufferOf(copy).subarray(0, body.copy(copy));
+      free(body);
+    } else free(copy);
     return outcome;
   },
 };
@@ -26,7 +31,7 @@ export type JsonJobs = typeof jobs;
 /** A large result is handed back, not copied. A small one is a slice of Node's shared buffer, which cannot be. */
 function handedBack(outcome: unknown): ArrayBuffer[] {
   const { body } = outcome as { body?: Buffer<ArrayBuffer> };
-  return body && body.length === body.buffer.byteLength ? [body.buffer] : [];
+  return body && body.length > Buffer.poolSize ? [body.buffer] : [];
 }
 
 serveJobs(jobs, handedBack);

@@ -105,7 +105,8 @@ export class Pruner {
       const { source } = choice;
       const secrecy = (): Secrecy =>
         this.#secrecyOf([{ ...source, rule: outcome.rule }, ...(source.mixedWith ?? []), call]);
-      for (const [handle, original] of originals) if (!(await this.store?.put(handle, original, secrecy))) return false;
+      for (const { handle, original } of originals)
+        if (!(await this.store?.put(handle, original, secrecy))) return false;
     }
     for (const { outcome } of cuts as Replay[]) this.#shown.add(outcome.handle as string, outcome.body);
     if (uncounted || cuts.length === 0) return true;

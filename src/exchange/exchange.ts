@@ -7,11 +7,13 @@ import type { Reason } from '../engine/reasons.ts';
 import { Problem } from '../http/errors.ts';
 import { sendProblem } from '../http/reply.ts';
 import { pathnameOf, type Target } from '../http/target.ts';
+import { LENT_BYTES } from '../originals/store.ts';
 import type { Entry, Way } from '../report/entry.ts';
 import type { Reporter, Sighting } from '../report/reporter.ts';
 import type { Call, Head } from '../upstream/call.ts';
 import { REFUSALS, withCertificateAdvice } from '../upstream/client-certificates.ts';
 import type { Upstream } from '../upstream/upstream.ts';
+import { freeAround, INLINE_BYTES } from '../workers/copy.ts';
 import { nextBatch } from './batch.ts';
 import { type BufferPool, Lease } from './buffers.ts';
 import type { Estimate } from './estimate.ts';
@@ -106,16 +108,26 @@ export class Exchange implements Transport {
         resolve();
       });
     });
+    let ending: Ending | undefined;
     try {
       const describe = (): Entry => this.#entryOf({ status: 0, outcome: 'open', from: this.#call?.received });
       this.#services.reporter.begin(this.#seen, describe);
-      await this.#reply(await this.#life.lead(this));
+      ending = await this.#life.lead(this);
+      const { headers, body, cut } = ending;
+      this.#relay.head(this.#head as Head, headers);
+      if (!body) return await this.#pass(ending);
+      if (body.length > INLINE_BYTES) await this.#relay.largeBody(body);
+      else this.#relay.body(body);
+      this.#seen.json = true;
+      this.#report({ status: response.statusCode, outcome: 'pruned' }, cut);
     } catch (error) {
       this.#fail(Problem.from(error));
     } finally {
       // The last bytes may still be on their way. They stay counted, and a proxy that is draining must wait for them.
       await closed;
       this.#lease.release();
+      // A reply that was broken off may still be in a write.
+      if (ending && response.writableFinished) this.#freeBodies(ending);
     }
   }
 
@@ -157,15 +169,10 @@ export class Exchange implements Transport {
     return true;
   }
 
-  async #reply({ headers, body, reason, cut }: Ending): Promise<void> {
+  /** Relays the upstream's own body. */
+  async #pass({ reason, cut }: Ending): Promise<void> {
     const [call, head] = [this.#call as Call, this.#head as Head];
     const { status } = head;
-    this.#relay.head(head, headers);
-    if (body) {
-      await this.#relay.body(body);
-      this.#seen.json = true;
-      return this.#report({ status, outcome: 'pruned' }, cut);
-    }
     const tap = reason === 'level-off' ? this.#services.estimate?.watch(this.#life.request, head) : undefined;
     noteResponse(this.#seen, head);
     const gauge = this.#seen.json && !this.#life.matched?.hasPack ? gaugeFor(head) : undefined;
@@ -177,6 +184,13 @@ export class Exchange implements Transport {
     }
     if (gauge) this.#seen.decoded = await gauge.size();
     this.#report({ status, outcome: 'skipped', reason, from: call.received }, cut);
+  }
+
+  /** Whoever keeps a pruned body or a small original has made a copy. */
+  #freeBodies({ body, original }: Ending): void {
+    if (!body || !original || original.length <= Buffer.poolSize) return;
+    freeAround(body);
+    for (const bytes of [original, ...(this.#call as Call).held]) if (bytes.length <= LENT_BYTES) freeAround(bytes);
   }
 
   #fail(cause: Problem): void {

@@ -44,6 +44,8 @@ export interface Transport {
 export interface Ending {
   headers: string[];
   body?: Buffer;
+  /** What `body` was cut from. */
+  original?: Buffer;
   reason?: Reason;
   /** The cut of a body of `from` bytes. In a dry run it is only reported. */
   cut?: (Replay & { from: number }) | undefined;
@@ -108,7 +110,7 @@ export class Life {
     const edited = prunedHeaders(head.headers, variant as string, cut.from, outcome, this.#originalsUrl);
     noteCopy(store, target, edited, outcome.handle as string);
     if (!hasPack) prunedHosts.add(this.#request.target);
-    return { headers: edited, body: outcome.body, cut };
+    return { headers: edited, body: outcome.body, original: bytes, cut };
   }
 
   #match(learnt?: Partial<RequestHead>): void {

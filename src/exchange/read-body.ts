@@ -2,7 +2,7 @@ import type { Reason } from '../engine/reasons.ts';
 import { codingOf, decode } from '../http/codings.ts';
 import { type HeaderList, headerOf } from '../http/headers.ts';
 import type { Call, Head, Patience } from '../upstream/call.ts';
-import { copyOf, free } from '../workers/copy.ts';
+import { copyOf, freeAround } from '../workers/copy.ts';
 import type { Lease } from './buffers.ts';
 
 export interface ReadLimits extends Patience {
@@ -15,12 +15,10 @@ export function whyUnreadable(headers: HeaderList, maxBody: number): Reason | un
   return Number(headerOf(headers, 'content-length')) > maxBody ? 'too-large' : undefined;
 }
 
-function joinAndFree(chunks: Buffer[]): Buffer | Promise<Buffer> {
-  if (chunks.length === 1) return chunks[0] as Buffer;
-  return copyOf(chunks).then((whole) => {
-    for (const chunk of chunks) free(chunk);
-    return whole;
-  });
+async function joinAndFree(chunks: Buffer[]): Promise<Buffer> {
+  const whole = await copyOf(chunks);
+  for (const chunk of chunks) freeAround(chunk);
+  return whole;
 }
 
 /** The whole of a readable body, decoded; or the reason why not. Either way, the call still holds what it has received. */
@@ -37,9 +35,10 @@ export async function readBody(
   const refusal = await call.gather(lease.admitter(limits.maxBody), patience);
   if (refusal) return refusal;
 
-  const received = await joinAndFree(call.held);
-  call.held.splice(0, call.held.length, received);
+  if (call.held.length !== 1) call.held.splice(0, call.held.length, await joinAndFree(call.held));
+  const received = call.held[0] as Buffer;
   if (coding === 'identity') return received;
   const pieces = await decode(received, coding, lease.admitter(limits.maxBody));
-  return typeof pieces === 'string' ? pieces : joinAndFree(pieces);
+  if (typeof pieces === 'string') return pieces;
+  return pieces.length === 1 ? (pieces[0] as Buffer) : joinAndFree(pieces);
 }

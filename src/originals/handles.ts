@@ -1,6 +1,7 @@
 import { createCipheriv, createHash, hash, randomBytes } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 
+export const HANDLE_LENGTH = 16;
 export const HANDLE = /^[\w-]{16}$/;
 
 const ORIGINAL_URL = /^https?:\/\/[^?#]*\/_prunewire\/o\/([\w-]{16})(?:[?#]|$)/i;
@@ -37,6 +38,6 @@ export function handleMaker(secret: string | Buffer = randomBytes(32)): HandleMa
   const [outer, inner] = [keyFor('outer').toString('base64url'), keyFor('inner')];
   return async (body, scope = '') => {
     const digest = body.length <= SMALL ? hash('sha256', body, 'base64url') : await tagOf(body, inner);
-    return hash('sha256', outer + digest + scope, 'base64url').slice(0, 16);
+    return hash('sha256', outer + digest + scope, 'base64url').slice(0, HANDLE_LENGTH);
   };
 }

@@ -1,5 +1,5 @@
 import { LocalStore } from './local-store.ts';
-import type { Original } from './store.ts';
+import { LENT_BYTES, type Original } from './store.ts';
 
 /** About what an entry costs beyond its bytes, so that many small originals stay within the bound too. */
 const ENTRY_BYTES = 256;
@@ -82,7 +82,10 @@ export class MemoryStore extends LocalStore {
   }
 
   #place(handle: string, body: Buffer): Entry {
-    const block = body.length > this.#slabBytes / 4 ? this.#open(body, false) : this.#slabWithRoom(body.length);
+    const block =
+      body.length > this.#slabBytes / 4
+        ? this.#open(body.length > LENT_BYTES ? body : Buffer.from(body), false)
+        : this.#slabWithRoom(body.length);
     const entry = { block, start: block.used, end: block.used + body.length, type: '', expires: 0 };
     if (block.slab) block.bytes.set(body, block.used);
     block.used = entry.end;

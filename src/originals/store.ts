@@ -18,6 +18,12 @@ export interface Secrecy {
   whole?: Buffer | undefined;
 }
 
+/** A tag is a SHA-256 in base64url. */
+export const TAG_LENGTH = 43;
+
+/** A body of up to this size is only lent to a store: the caller may free it once it has been put. */
+export const LENT_BYTES = 2 << 20;
+
 export interface OriginalStore {
   /**
    * False if the original was not stored, in which case the response must not be pruned. It never rejects.

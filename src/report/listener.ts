@@ -8,7 +8,7 @@ export type WayIn = 'proxy' | 'tools' | 'wrap' | 'hook';
 export const APART = ['completed', 'fitted', 'written'] as const;
 export type Apart = (typeof APART)[number];
 
-/** A document that was pruned and whose original is stored. */
+/** A document that was pruned and whose original is stored. Its bodies are only lent, so a listener copies what it keeps. */
 export interface Saving {
   /** Empty for a document that has no URL. */
   host: string;

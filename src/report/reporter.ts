@@ -1,3 +1,5 @@
+import { HANDLE_LENGTH } from '../originals/handles.ts';
+import { Ledger } from '../originals/ledger.ts';
 import type { Entry } from './entry.ts';
 import type { OutcomeListener, WayIn } from './listener.ts';
 import { Metrics } from './metrics.ts';
@@ -46,8 +48,8 @@ export interface ReporterOptions<Replay, Pass> extends Omit<SavingsOptions, 'war
   history?: RequestHistory<Replay, Pass> | undefined;
 }
 
-/** Originals are traced to the rule that pruned them for this many documents, at the least. */
-const TRACED = 10_000;
+/** Originals are traced to the rule that pruned them for this many documents. */
+const TRACED = 20_000;
 
 /** Hears of every request and every outcome, and turns them into log lines, metrics, savings and the dashboard's list. */
 export class Reporter<Replay = unknown, Pass = unknown> {
@@ -56,8 +58,7 @@ export class Reporter<Replay = unknown, Pass = unknown> {
   readonly #logger: Logger;
   readonly #onWarning: ((message: string) => void) | undefined;
   readonly #history: RequestHistory<Replay, Pass> | undefined;
-  /** By handle: the newer generation, and the one before it. */
-  #accounts = [new Map<string, Account>(), new Map<string, Account>()] as const;
+  readonly #accounts = new Ledger<Account>(TRACED, HANDLE_LENGTH);
 
   constructor({ logger, onWarning, history, ...savings }: ReporterOptions<Replay, Pass>) {
     this.#logger = logger;
@@ -109,19 +110,22 @@ export class Reporter<Replay = unknown, Pass = unknown> {
    * The proxy records its own requests. For the other ways in, each document and each fetch is listed from here.
    */
   listenerFor(way: WayIn, dryRun = false): OutcomeListener<Replay, Pass> {
+    let account: Account & { way: WayIn } = { way, host: '', rule: '', dryRun };
     return {
       pruned: ({ host, rule, handle, original, pruned, apart }, replay) => {
-        const account = { way, host, rule, dryRun, apart };
+        // Cuts in a row share one object, since it is kept for long.
+        if (host !== account.host || rule !== account.rule || apart !== account.apart) {
+          account = { way, host, rule, dryRun, apart };
+        }
         this.savings.addPruned(account, original, pruned);
-        if (this.#accounts[0].size >= TRACED) this.#accounts = [new Map(), this.#accounts[0]];
-        this.#accounts[0].set(handle, account);
+        this.#accounts.add(handle, account);
         if (way !== 'proxy') this.#history?.addCut(account, original.length, replay);
       },
       passed: way === 'proxy' ? undefined : (pass) => this.#history?.addPass(way, pass),
       // What is fetched back counts against the rule that cut it.
       fetched: (handle, body) => {
-        const account = this.#accountOf(handle) ?? { way, host: 'other', rule: 'other', dryRun: false };
-        if (!account.sample) this.savings.addFetched(account, body);
+        const traced = this.#accountOf(handle) ?? { way, host: 'other', rule: 'other', dryRun: false };
+        if (!traced.sample) this.savings.addFetched(traced, body);
         if (way === 'proxy') return;
         const result = { status: 0, outcome: 'original', to: body.length, ms: 0 } as const;
         this.list({ way, method: '', ...this.sourceOf(handle), ...result }, {});
@@ -140,6 +144,6 @@ export class Reporter<Replay = unknown, Pass = unknown> {
   }
 
   #accountOf(handle: string): Trace | undefined {
-    return this.#accounts[0].get(handle) ?? this.#accounts[1].get(handle) ?? this.#history?.accountOf(handle);
+    return this.#accounts.find(handle) ?? this.#history?.accountOf(handle);
   }
 }

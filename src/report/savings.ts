@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type TokenCounter, TokenQueue } from './token-queue.ts';
-import { dayOf, type Measure, nothing, PERIOD_MS, type Row, type Totals, totalsReader, writeTotals } from './totals.ts';
+import { type Measured, type TokenCounter, TokenQueue } from './token-queue.ts';
+import { dayOf, nothing, PERIOD_MS, type Row, type Totals, totalsReader, writeTotals } from './totals.ts';
 
 /** What a saving is booked under. The host is empty for a document that has no URL. */
 export type Account = Pick<Row, 'way' | 'host' | 'rule' | 'dryRun' | 'apart'>;
@@ -33,6 +33,8 @@ const MAX_ROWS = 5000;
 const HELD_DAYS = 30;
 const DAY_MS = 86_400_000;
 
+const startOfDay = (time: number): number => time - (time % DAY_MS);
+
 /** Keeps this process's totals, counts their tokens off the request path, and saves them. */
 export class Savings {
   readonly #folder: string | undefined;
@@ -48,6 +50,8 @@ export class Savings {
   readonly #faultsTold = new Set<string>();
   readonly #stop = new AbortController();
   readonly #timer: NodeJS.Timeout;
+  /** The row that was last added to, which is most often the next as well. */
+  #latest: { account: Account; row: Row } | undefined;
   #counting: Promise<void> | undefined;
   #closing = false;
   #lastAdded = 0;
@@ -65,19 +69,14 @@ export class Savings {
   }
 
   addPruned(account: Account, original: Buffer, pruned: Buffer): void {
-    this.#add(
-      account,
-      account.apart
-        ? [['pruned', pruned]]
-        : [
-            ['original', original],
-            ['pruned', pruned],
-          ],
-    );
+    const row = this.#rowFor(account);
+    const after: Measured = [row.pruned, pruned];
+    this.#add(row, account.apart ? [after] : [[row.original, original], after]);
   }
 
   addFetched(account: Account, body: Buffer): void {
-    this.#add(account, [['fetched', body]]);
+    const row = this.#rowFor(account);
+    this.#add(row, [[row.fetched, body]]);
   }
 
   /** This process's rows. */
@@ -112,12 +111,16 @@ export class Savings {
     this.#save();
   }
 
-  #add({ way, host, rule, dryRun, apart }: Account, bodies: ['original' | 'pruned' | 'fetched', Buffer][]): void {
+  /** The account's row for the period that is under way. */
+  #rowFor(account: Account): Row {
     // Once between two saves, so that what comes after a deletion is not forgotten with what came before it.
     if (this.#unsaved.size === 0) this.#forgetDeleted();
     const now = Date.now();
-    const day = now - (now % DAY_MS);
+    this.#lastAdded = now;
     const time = now - (now % PERIOD_MS);
+    if (this.#latest?.account === account && this.#latest.row.time === time) return this.#latest.row;
+    const { way, host, rule, dryRun, apart } = account;
+    const day = startOfDay(now);
     const rows = this.#days.get(day) ?? this.#startDay(day);
     const name = rows.size < MAX_ROWS ? host || '(no URL)' : 'other';
     // The period's number, since so large a number as its time is slow to spell.
@@ -127,13 +130,17 @@ export class Savings {
       row = { time, way, host: name, rule, dryRun, apart, original: nothing(), pruned: nothing(), fetched: nothing() };
       rows.set(key, row);
     }
-    const measured = bodies.map(([part, body]): [Measure, Buffer] => [row[part], body]);
+    this.#latest = { account, row };
+    return row;
+  }
+
+  #add({ time, way }: Row, measured: Measured[]): void {
     for (const [measure, body] of measured) {
       measure.count++;
       measure.bytes += body.length;
     }
+    const day = startOfDay(time);
     this.#queue.add(day, measured);
-    this.#lastAdded = now;
     this.#unsaved.add(day);
     // An agent may end without waiting for its hook, as Copilot CLI does, and `run` then reads what is on disk.
     if (way === 'hook') this.#save();
@@ -158,6 +165,7 @@ export class Savings {
   }
 
   #forget(day: number): void {
+    this.#latest = undefined;
     this.#days.delete(day);
     this.#written.delete(day);
   }

@@ -3,6 +3,9 @@ import type { Measure } from './totals.ts';
 /** Counts each body's tokens, off the event loop. */
 export type TokenCounter = (bodies: Buffer[], signal: AbortSignal) => Promise<number[]>;
 
+/** A body, and the measure that it adds to. */
+export type Measured = [Measure, Buffer];
+
 /** At most this much waits to be counted whole, and this much more in samples. The rest is estimated from its bytes. */
 const WHOLE_BYTES = 2 << 20;
 const SAMPLED_BYTES = 1 << 20;
@@ -11,9 +14,9 @@ const SLICE_BYTES = 512;
 const SAMPLE_BYTES = SLICES * SLICE_BYTES;
 const ALIKE = 0.75;
 
-/** Slices from all over a body. They are copied, so that the body need not be held. */
+/** A copy of slices from all over a body. */
 function sampleOf(body: Buffer): Buffer {
-  if (body.length <= SAMPLE_BYTES) return body;
+  if (body.length <= SAMPLE_BYTES) return Buffer.from(body);
   const starts = Array.from({ length: SLICES }, (_, at) => Math.floor((at * body.length) / SLICES));
   return Buffer.concat(starts.map((start) => body.subarray(start, start + SLICE_BYTES)));
 }
@@ -35,14 +38,14 @@ export class TokenQueue {
   }
 
   /** An original and its pruned form are counted together or not at all, so that an estimate compares like with like. */
-  add(day: number, bodies: [Measure, Buffer][]): void {
+  add(day: number, bodies: Measured[]): void {
     const original = bodies[0]?.[1] as Buffer;
     const whole = this.#waitingBytes + original.length <= WHOLE_BYTES;
     if (!whole && this.#waitingBytes + SAMPLE_BYTES > WHOLE_BYTES + SAMPLED_BYTES) return;
     for (const [measure, body] of bodies) {
       // Two samples differ by chance, which would swamp a small saving. So a body that has lost little shares one.
       const alike = original.length > SAMPLE_BYTES && body.length > ALIKE * original.length;
-      const text = whole ? body : sampleOf(alike ? original : body);
+      const text = whole ? Buffer.from(body) : sampleOf(alike ? original : body);
       this.#waiting.push({ day, measure, text, bytes: body.length });
       this.#waitingBytes += text.length;
     }

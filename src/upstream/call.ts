@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { Problem } from '../http/errors.ts';
 import { headerOf, pairsOf } from '../http/headers.ts';
+import { free } from '../workers/copy.ts';
 import { RESET } from './resets.ts';
 
 export interface Head {
@@ -16,7 +17,12 @@ export interface Patience {
   idleMs?: number | undefined;
 }
 
-const textOf = (raw: Buffer[]): string[] => raw.map((bytes) => bytes.toString('latin1'));
+function textOf(raw: Buffer[]): string[] {
+  // `map` would make another kind of array than Node's `rawHeaders`, and all code that reads both would be slower.
+  const headers: string[] = [];
+  for (const bytes of raw) headers.push(bytes.toString('latin1'));
+  return headers;
+}
 
 /** How a kept-alive connection fails when the server closed it just as we used it. */
 const STALE = ['UND_ERR_SOCKET', RESET, 'EPIPE'];
@@ -108,11 +114,13 @@ export class Call implements Dispatcher.DispatchHandler {
   /** Writes what is held, and streams the rest with back-pressure. */
   pipe(response: ServerResponse): Promise<void> {
     return new Promise((resolve, reject) => {
+      // Others may keep what has been gathered, and what `onPiped` hears of. The rest is freed as soon as it has gone.
+      let unshared = false;
       this.#changed = () => {
         let room = true;
         for (const chunk of this.held.splice(0)) {
           this.onPiped?.(chunk);
-          room = response.write(chunk);
+          room = response.write(chunk, unshared ? (error) => error || free(chunk) : undefined);
         }
         if (this.#problem) return reject(this.#problem);
         if (!this.#trailers) return this.#flow(room);
@@ -124,6 +132,7 @@ export class Call implements Dispatcher.DispatchHandler {
       // An event stream's client must see the headers before the first event.
       if (!this.#trailers && this.held.length === 0) response.write(Buffer.alloc(0));
       this.#changed();
+      unshared = !this.onPiped;
     });
   }
 

@@ -20,20 +20,24 @@ export async function copyOf(chunks: Buffer[]): Promise<Buffer<ArrayBuffer>> {
   return whole;
 }
 
-/** A smaller buffer may be Node's shared one, and is not worth the call. */
-const LEAST_FREED = Buffer.poolSize + 1;
 let nowhere: MessagePort | undefined;
 
 /**
- * Frees bytes that no one will read again, and leaves them empty. The collector would let 30 MB of them pile up first.
- * A part of a buffer is left alone, since the rest may be in use.
+ * Frees bytes that no one will read again, and leaves them empty. The collector would let 30 MB of them pile up first,
+ * and then go through the whole heap on their account. A part of a buffer is left alone, since the rest may be in use.
  */
-export function free({ buffer, length }: Uint8Array): void {
-  if (length < LEAST_FREED || buffer.byteLength !== length) return;
+export function free(bytes: Uint8Array): void {
+  if (bytes.length > Buffer.poolSize && bytes.length === bytes.buffer.byteLength) freeAround(bytes);
+}
+
+/** As `free`, for bytes whose whole buffer is spent, such as a chunk that was read from a socket or decoded. */
+export function freeAround(bytes: Uint8Array): void {
+  // So few may lie in Node's shared buffer, and are not worth the call.
+  if (bytes.length <= Buffer.poolSize) return;
   // Node 20 has no `ArrayBuffer.transfer`, but what is handed to a closed port is dropped.
   if (!nowhere) {
     nowhere = new MessageChannel().port1;
     nowhere.close();
   }
-  nowhere.postMessage(undefined, [buffer as ArrayBuffer]);
+  nowhere.postMessage(undefined, [bytes.buffer as ArrayBuffer]);
 }

@@ -145,7 +145,7 @@ export class Editor {
     if (!stored) return result;
     call.counted = true;
     this.latestHandle =
-      counted.findLast(({ outcome }) => outcome.kind === 'pruned')?.originals[0]?.[0] ?? this.latestHandle;
+      counted.findLast(({ outcome }) => outcome.kind === 'pruned')?.originals[0]?.handle ?? this.latestHandle;
     return edited;
   }
 }
