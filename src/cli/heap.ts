@@ -14,54 +14,46 @@ const FLAGS = [
 ];
 
 /**
- * How far the heap may outgrow what is live, in percent. Bodies count towards that, so a stream of large ones would
- * start ten full collections a second. It gets more room for as long as three come within this time.
+ * The heap's room: how far it may outgrow what is live, in percent, and the size of its young generation. Any steady
+ * traffic would take all that V8 offers, though that saves CPU only at thousands of requests a second.
  */
-const SLACK = { usual: 100, pressed: 300 };
+const ROOM = { usual: { slack: 50, young: 8 << 20 }, busy: { slack: 300, young: 32 << 20 } };
+const BUSY = { perSecond: 2000, windowMs: 500 };
+/** Bodies count as heap, so a stream of large ones would start ten full collections a second. Three in this time get slack. */
 const PRESSED_MS = 400;
-/**
- * Any steady traffic would make V8 double the young generation up to 32 MB, and in later versions to 128. A large one saves
- * CPU only where it is collected very often, as at thousands of requests a second.
- */
-const YOUNG_BYTES = { usual: 16 << 20, busy: 32 << 20 };
-const BUSY = { collections: 16, ms: 320 };
 
 const allowSlack = (percent: number): void => setFlagsFromString(`--heap-growing-percent=${percent}`);
 
-/** Gives a function that is told the time of each event, and says whether the last `count` came within `ms`. */
-function burstsOf(count: number, ms: number): (time: number) => boolean {
-  const times: number[] = [];
-  return (time) => times.push(time) >= count && time - (times.shift() as number) < ms;
-}
-
-const isPressed = burstsOf(3, PRESSED_MS);
-const isBusy = burstsOf(BUSY.collections, BUSY.ms);
-let youngGrowth: number | undefined;
-
-/** It must be able to grow again, since V8 shrinks it in a lull. */
-function capYoung(bytes: number): void {
+/** V8 shrinks the young generation in a lull, so it must be free to grow whenever it is under its size. */
+function allowYoung(bytes: number): void {
   const size = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space')?.space_size ?? 0;
-  const growth = size > 0.75 * bytes ? 1 : 2;
-  if (growth !== youngGrowth) setFlagsFromString(`--semi-space-growth-factor=${growth}`);
-  youngGrowth = growth;
+  setFlagsFromString(`--semi-space-growth-factor=${size > 0.75 * bytes ? 1 : 2}`);
 }
-
-const collections = new PerformanceObserver((list) => {
-  for (const { detail, startTime } of list.getEntries() as Collection[]) {
-    if (detail.kind === constants.NODE_PERFORMANCE_GC_MAJOR)
-      allowSlack(SLACK[isPressed(startTime) ? 'pressed' : 'usual']);
-    else if (detail.kind === constants.NODE_PERFORMANCE_GC_MINOR)
-      capYoung(YOUNG_BYTES[isBusy(startTime) ? 'busy' : 'usual']);
-  }
-});
 
 /** Suits the collector to a small heap through which many short-lived buffers pass. For a process that is all ours. */
-export function tuneHeap(): void {
+export function tuneHeap(requestsSoFar: () => number = () => 0): void {
   // A body of up to half of this is a slice of a shared buffer, which costs far less than one of its own.
   Buffer.poolSize = 32 << 10;
   for (const flag of FLAGS) setFlagsFromString(flag);
-  allowSlack(SLACK.usual);
-  collections.observe({ type: 'gc' });
+  let room = ROOM.usual;
+  let since = { time: 0, requests: 0 };
+  let [last, beforeLast] = [-Infinity, -Infinity];
+  const afterCollection = ({ detail, startTime: time }: Collection): void => {
+    if (time - since.time >= BUSY.windowMs) {
+      const requests = requestsSoFar();
+      room = (1000 * (requests - since.requests)) / (time - since.time) > BUSY.perSecond ? ROOM.busy : ROOM.usual;
+      since = { time, requests };
+    }
+    allowYoung(room.young);
+    if (detail.kind !== constants.NODE_PERFORMANCE_GC_MAJOR) return;
+    allowSlack(time - beforeLast < PRESSED_MS ? ROOM.busy.slack : room.slack);
+    [last, beforeLast] = [time, last];
+  };
+  allowSlack(room.slack);
+  allowYoung(room.young);
+  new PerformanceObserver((list) => (list.getEntries() as Collection[]).forEach(afterCollection)).observe({
+    type: 'gc',
+  });
 }
 
 /** For a long read that keeps little. As V8 sets it, the heap grows to four times what is kept before it is collected. */

@@ -7,10 +7,13 @@ export type Gauges = Record<string, { help: string; value: number }>;
 
 /** Counts in plain maps, and loads the Prometheus client only when someone scrapes. */
 export class Metrics {
+  /** How many requests have ended. */
+  total = 0;
   readonly #requests = new Map<string, { labels: Record<string, string>; count: number; ms: number }>();
   readonly #rules = new Map<string, { from: number; to: number }>();
 
   count({ way, outcome, reason = '', rule, from = 0, to = 0, ms }: Entry): void {
+    this.total++;
     const key = way + outcome + reason;
     const requests = this.#requests.get(key) ?? { labels: { way, outcome, reason }, count: 0, ms: 0 };
     if (requests.count++ === 0) this.#requests.set(key, requests);

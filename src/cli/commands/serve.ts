@@ -10,6 +10,7 @@ import { writeOnce, writeWhole } from '../../client-setup/files.ts';
 import { applyEnvLine, assignment, usersShell } from '../../client-setup/shells.ts';
 import { UsageError } from '../../http/errors.ts';
 import { CertificateAuthority } from '../../proxy/certificate-authority.ts';
+import type { Metrics } from '../../report/metrics.ts';
 import { describeSummary, summarise } from '../../report/summary.ts';
 import type { Invocation } from '../define.ts';
 import { tuneHeap } from '../heap.ts';
@@ -88,7 +89,8 @@ function printWelcome(invocation: Invocation, { url, mounts }: Started, signInCo
 
 export async function serve(invocation: Invocation): Promise<undefined> {
   const { settings, home, env } = invocation;
-  tuneHeap();
+  let metrics: Metrics | undefined;
+  tuneHeap(() => metrics?.total ?? 0);
   const ca = await caOf(invocation);
   const signInCode = newSecret();
   const started = await startProxyWith({
@@ -102,6 +104,7 @@ export async function serve(invocation: Invocation): Promise<undefined> {
     keepsHosts: invocation.settingsWith({ store: 'disk' }).store !== 'memory',
     trustAdvice: adviceForServing(bundleFileIn(home.state)),
   });
+  metrics = started.services.reporter.metrics;
 
   // Only now, so that a proxy which fails to start changes nothing for the clients of one that is running.
   publishCa(invocation, ca, started);
