@@ -50,7 +50,8 @@ export function tuneHeap(requestsSoFar: () => number = () => 0): void {
     [last, beforeLast] = [time, last];
   };
   allowSlack(room.slack);
-  allowYoung(room.young);
+  // Nothing is observed while the packs load, when it could double twice.
+  allowYoung(0);
   new PerformanceObserver((list) => (list.getEntries() as Collection[]).forEach(afterCollection)).observe({
     type: 'gc',
   });
