@@ -17,7 +17,7 @@ const FLAGS = [
  * The heap's room: how far it may outgrow what is live, in percent, and the size of its young generation. Any steady
  * traffic would take all that V8 offers, though that saves CPU only at thousands of requests a second.
  */
-const ROOM = { usual: { slack: 50, young: 8 << 20 }, busy: { slack: 300, young: 32 << 20 } };
+const ROOM = { usual: { slack: 50, young: 16 << 20 }, busy: { slack: 300, young: 32 << 20 } };
 const BUSY = { perSecond: 2000, windowMs: 500 };
 /** Bodies count as heap, so a stream of large ones would start ten full collections a second. Three in this time get slack. */
 const PRESSED_MS = 400;
@@ -50,8 +50,7 @@ export function tuneHeap(requestsSoFar: () => number = () => 0): void {
     [last, beforeLast] = [time, last];
   };
   allowSlack(room.slack);
-  // Nothing is observed while the packs load, when it could double twice.
-  allowYoung(0);
+  allowYoung(room.young);
   new PerformanceObserver((list) => (list.getEntries() as Collection[]).forEach(afterCollection)).observe({
     type: 'gc',
   });

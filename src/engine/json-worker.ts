@@ -1,5 +1,5 @@
 // What a worker runs for JSON.
-import { free } from '../workers/copy.ts';
+import { free, mayBePooled } from '../workers/copy.ts';
 import { bufferOf } from '../workers/job.ts';
 import { serveJobs } from '../workers/serve.ts';
 import type { Outcome } from './engine.ts';
@@ -28,10 +28,10 @@ const jobs = {
 
 export type JsonJobs = typeof jobs;
 
-/** A large result is handed back, not copied. A small one is a slice of Node's shared buffer, which cannot be. */
+/** A large result is handed back, not copied. */
 function handedBack(outcome: unknown): ArrayBuffer[] {
   const { body } = outcome as { body?: Buffer<ArrayBuffer> };
-  return body && body.length > Buffer.poolSize ? [body.buffer] : [];
+  return body && !mayBePooled(body) ? [body.buffer] : [];
 }
 
 serveJobs(jobs, handedBack);

@@ -13,7 +13,7 @@ import type { Reporter, Sighting } from '../report/reporter.ts';
 import type { Call, Head } from '../upstream/call.ts';
 import { REFUSALS, withCertificateAdvice } from '../upstream/client-certificates.ts';
 import type { Upstream } from '../upstream/upstream.ts';
-import { freeAround, INLINE_BYTES } from '../workers/copy.ts';
+import { freeAround, INLINE_BYTES, mayBePooled } from '../workers/copy.ts';
 import { nextBatch } from './batch.ts';
 import { type BufferPool, Lease } from './buffers.ts';
 import type { Estimate } from './estimate.ts';
@@ -188,7 +188,7 @@ export class Exchange implements Transport {
 
   /** Whoever keeps a pruned body or a small original has made a copy. */
   #freeBodies({ body, original }: Ending): void {
-    if (!body || !original || original.length <= Buffer.poolSize) return;
+    if (!body || !original || mayBePooled(original)) return;
     freeAround(body);
     for (const bytes of [original, ...(this.#call as Call).held]) if (bytes.length <= LENT_BYTES) freeAround(bytes);
   }

@@ -32,8 +32,13 @@ export async function readBody(
   const declared = headerOf(headers, 'content-length');
   // A body of unknown length that falls silent is likely a stream of events, whose reader is waiting.
   const patience = { totalMs: limits.totalMs, idleMs: declared ? undefined : limits.idleMs };
-  const refusal = await call.gather(lease.admitter(limits.maxBody), patience);
-  if (refusal) return refusal;
+  try {
+    const refusal = await call.gather(lease.admitter(limits.maxBody), patience);
+    if (refusal) return refusal;
+  } catch (problem) {
+    call.held.splice(0).forEach(freeAround);
+    throw problem;
+  }
 
   if (call.held.length !== 1) call.held.splice(0, call.held.length, await joinAndFree(call.held));
   const received = call.held[0] as Buffer;

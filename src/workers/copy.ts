@@ -20,6 +20,9 @@ export async function copyOf(chunks: Buffer[]): Promise<Buffer<ArrayBuffer>> {
   return whole;
 }
 
+/** So few bytes may lie in Node's shared buffer, which can be neither freed nor handed over. */
+export const mayBePooled = ({ length }: Uint8Array): boolean => length < Buffer.poolSize / 2;
+
 let nowhere: MessagePort | undefined;
 
 /**
@@ -27,13 +30,12 @@ let nowhere: MessagePort | undefined;
  * and then go through the whole heap on their account. A part of a buffer is left alone, since the rest may be in use.
  */
 export function free(bytes: Uint8Array): void {
-  if (bytes.length > Buffer.poolSize && bytes.length === bytes.buffer.byteLength) freeAround(bytes);
+  if (!mayBePooled(bytes) && bytes.length === bytes.buffer.byteLength) freeAround(bytes);
 }
 
 /** As `free`, for bytes whose whole buffer is spent, such as a chunk that was read from a socket or decoded. */
 export function freeAround(bytes: Uint8Array): void {
-  // So few may lie in Node's shared buffer, and are not worth the call.
-  if (bytes.length <= Buffer.poolSize) return;
+  if (mayBePooled(bytes)) return;
   // Node 20 has no `ArrayBuffer.transfer`, but what is handed to a closed port is dropped.
   if (!nowhere) {
     nowhere = new MessageChannel().port1;
