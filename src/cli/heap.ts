@@ -26,7 +26,9 @@ const allowSlack = (percent: number): void => setFlagsFromString(`--heap-growing
 
 /** V8 shrinks the young generation in a lull, so it must be free to grow whenever it is under its size. */
 function allowYoung(bytes: number): void {
-  const size = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space')?.space_size ?? 0;
+  const space = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
+  // It has two halves. `space_size` leaves out the spare one whenever V8 has given that back.
+  const size = 2 * ((space?.space_used_size ?? 0) + (space?.space_available_size ?? 0));
   setFlagsFromString(`--semi-space-growth-factor=${size > 0.75 * bytes ? 1 : 2}`);
 }
 

@@ -12,17 +12,30 @@ async function tokenCheck(): Promise<TokenCheck> {
   return (body, tokens) => body.length <= tokens * MAX_TOKEN_CHARS && fitsTokens(`${body}`, tokens);
 }
 
+/**
+ * A large result is written here, and goes back in the memory that its document came in. Were each to get memory of its
+ * own, this thread's part of glibc's heap would be left with ever more holes that are a little too small.
+ */
+let scratch = Buffer.alloc(0);
+
+function allocate(length: number): Buffer {
+  if (scratch.length < length) scratch = Buffer.allocUnsafeSlow(length);
+  return scratch.subarray(0, length);
+}
+
 const jobs = {
   /** The tokenizer is slow to load, so it is `counted` only if the document may be over a budget of tokens. */
   async pruneJson(copy: Uint8Array, choice: Choice, recovery: string, counted: boolean): Promise<Outcome> {
-    const outcome = pruneJson(bufferOf(copy), choice, recovery, counted ? await tokenCheck() : undefined);
-    if (outcome.kind === 'pruned' && outcome.body.length > copy.length / 4 && outcome.body.length <= copy.length) {
-      // It goes back in the memory that it came in. glibc keeps for each thread the most that it ever had out at once.
-      const { body } = outcome;
-      outcome.body = bufferOf(copy).subarray(0, body.copy(copy));
-      free(body);
-    } else free(copy);
-    return outcome;
+    const bytes = bufferOf(copy);
+    const outcome = pruneJson(bytes, choice, recovery, {
+      fitsTokens: counted ? await tokenCheck() : undefined,
+      allocate,
+    });
+    if (outcome.kind === 'pruned' && outcome.body.length > bytes.length / 4 && outcome.body.length <= bytes.length) {
+      return { ...outcome, body: bytes.subarray(0, outcome.body.copy(bytes)) };
+    }
+    free(bytes);
+    return outcome.kind === 'pruned' ? { ...outcome, body: Buffer.from(outcome.body) } : outcome;
   },
 };
 

@@ -17,7 +17,12 @@ import type { Reason } from './reasons.ts';
 /** Tells whether a body has at most this many tokens. */
 export type TokenCheck = (body: Buffer, tokens: number) => boolean;
 
-interface Marking extends Pick<PruneOptions, 'fits' | 'given'> {
+/** What only a worker gives. */
+interface WorkerAids extends Pick<PruneOptions, 'allocate'> {
+  fitsTokens?: TokenCheck | undefined;
+}
+
+interface Marking extends Pick<PruneOptions, 'fits' | 'given' | 'allocate'> {
   recovery: string;
   earlier?: string[];
 }
@@ -36,7 +41,7 @@ function tryInTurn(
   bytes: Buffer,
   attempts: Attempt[],
   choice: Choice,
-  { recovery, earlier, fits, given }: Marking,
+  { recovery, earlier, fits, given, allocate }: Marking,
 ): Outcome {
   const { markerAside, relink } = choice.reader;
   const { notation, source } = choice;
@@ -74,6 +79,7 @@ function tryInTurn(
       keepLayout: mayReadLines && level === 'safe',
       fits,
       given,
+      allocate,
       markerAside,
       finish: relink && links?.length ? (body) => rewriteLinks(body, links, relink) : undefined,
     });
@@ -100,9 +106,14 @@ function tryInTurn(
  * Cuts and marks a document. If the result is over the budget, it starts again with the budget's attempts, and then
  * fits what they leave. `recovery` ends the marker. Without `fitsTokens`, a limit of tokens is taken to be met.
  */
-export function pruneJson(bytes: Buffer, choice: Choice, recovery: string, fitsTokens?: TokenCheck): Outcome {
+export function pruneJson(
+  bytes: Buffer,
+  choice: Choice,
+  recovery: string,
+  { fitsTokens, allocate }: WorkerAids = {},
+): Outcome {
   const { attempts, budgetAttempts } = choice;
-  const tried = tryInTurn(bytes, attempts, choice, { recovery });
+  const tried = tryInTurn(bytes, attempts, choice, { recovery, allocate });
   const unruled =
     tried.kind === 'skipped' &&
     (tried.rule === undefined ||

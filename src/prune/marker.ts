@@ -15,9 +15,12 @@ const memberOf = (text: string): string => `"${MARKER_KEY}":${JSON.stringify(tex
 /** The bytes that a marker adds to a document. */
 export const markerLength = (text: string): number => Buffer.byteLength(memberOf(text)) + 1;
 
-function inserted(bytes: Buffer, at: number, text: string): Buffer {
+/** Gives memory for a body of so many bytes. */
+export type Allocator = (length: number) => Buffer;
+
+function inserted(bytes: Buffer, at: number, text: string, allocate: Allocator): Buffer {
   const length = Buffer.byteLength(text);
-  const body = Buffer.allocUnsafe(bytes.length + length);
+  const body = allocate(bytes.length + length);
   bytes.copy(body, 0, 0, at);
   body.write(text, at);
   bytes.copy(body, at + length, at);
@@ -41,12 +44,16 @@ function memberLike(input: Buffer, { key, value, end, brace }: LastMember, text:
 }
 
 /** Copies a scan's output, with the marker as the last key of the object that takes it. */
-export function withMarker({ input, output, markerAt, lastMember }: Scanned, text: string): Buffer {
+export function withMarker(
+  { input, output, markerAt, lastMember }: Scanned,
+  text: string,
+  allocate: Allocator = Buffer.allocUnsafe,
+): Buffer {
   // Last, because Octokit's paginate takes the first unknown key for the items.
   const at = spaceBefore(output, markerAt);
   const alone = output[at - 1] === OPEN_OBJECT;
   const member = lastMember ? memberLike(input, lastMember, text, alone) : `${alone ? '' : ','}${memberOf(text)}`;
-  return inserted(output, at, member);
+  return inserted(output, at, member, allocate);
 }
 
 /** A folded document that still lacks its marker. */

@@ -6,7 +6,7 @@ import { cutPays, Densifier, isClearlyLarge } from './dense.ts';
 import { applyEdits, hasEdits } from './edits.ts';
 import type { Envelope } from './envelope.ts';
 import { hasLosses, type JsonLosses, noLosses } from './losses.ts';
-import { markerLength, withMarker } from './marker.ts';
+import { type Allocator, markerLength, withMarker } from './marker.ts';
 import type { Plan } from './plan.ts';
 import { tokensOfSpace } from './recast.ts';
 import { type ScanFailure, type Scanned, scan, scanKeepingLayout } from './scanner.ts';
@@ -40,6 +40,8 @@ export interface PruneOptions {
   markerAside?: boolean | undefined;
   /** A last change to the body. It counts towards the budget, and towards never growing. */
   finish?: ((body: Buffer) => Buffer) | undefined;
+  /** For the body of a cut that only takes out fields. It is asked once at most. */
+  allocate?: Allocator | undefined;
 }
 
 export interface Pruned {
@@ -75,7 +77,7 @@ export function prune(bytes: Buffer, plan: Plan, options: PruneOptions): PruneRe
   losses.fields = scanned.cuts > 0;
   if (!hasEdits(plan) && !fits && !dense && !envelope) {
     if (!losses.fields) return skipped('nothing-to-cut');
-    return ifWorthwhile(given, marked(scanned, losses, place, options), options);
+    return ifWorthwhile(given, marked(scanned, losses, place, options, options.allocate), options);
   }
 
   const filtered = Buffer.from(scanned.output);
@@ -122,9 +124,15 @@ function ifWorthwhile(given: Buffer, result: Pruned, options: PruneOptions): Pru
 }
 
 /** The body for a scan's output. Where a budget was met by leaving out whitespace alone, there is nothing to mark. */
-function marked(scanned: Scanned, losses: JsonLosses, place: boolean, { describe, finish }: PruneOptions): Pruned {
+function marked(
+  scanned: Scanned,
+  losses: JsonLosses,
+  place: boolean,
+  { describe, finish }: PruneOptions,
+  allocate?: Allocator,
+): Pruned {
   const marker = describe(losses);
   const inside = marker !== '' && place && scanned.markerAt >= 0;
-  const body = inside ? withMarker(scanned, marker) : Buffer.from(scanned.output);
+  const body = inside ? withMarker(scanned, marker, allocate) : Buffer.from(scanned.output);
   return { kind: 'pruned', body: finish?.(body) ?? body, losses, aside: inside || marker === '' ? undefined : marker };
 }

@@ -70,7 +70,8 @@ export class WorkerPool<Served extends Jobs> {
       if (this.#busy.size >= this.#options.size) return;
       this.#waiting.delete(task);
       try {
-        const worker = this.#idle.keys().next().value ?? this.#start();
+        // The one that rested last, so that a second, which was needed only once, is left to end.
+        const worker = [...this.#idle.keys()].at(-1) ?? this.#start();
         worker.send(task.message, task.transfer);
         clearTimeout(this.#idle.get(worker));
         this.#idle.delete(worker);

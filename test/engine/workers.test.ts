@@ -42,6 +42,13 @@ describe('a job in a child process', () => {
   });
 });
 
+it('jobs that come one at a time all go to one worker, so that a second is left to end', async () => {
+  const pool = new WorkerPool({ entry, kind: 'thread', heapMb: 128 });
+  const name = () => pool.run('name', [], limits);
+  expect(new Set(await Promise.all([name(), name()])).size).toBe(2);
+  expect(new Set([await name(), await name(), await name()]).size).toBe(1);
+});
+
 it.each(['thread', 'process'])('cancelling a queue of short jobs starts no new %s', async (kind) => {
   const pool = poolOf(kind);
   const before = await pool.run('name', [], limits);
