@@ -5,12 +5,13 @@ const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 
 /** Every name below holds one of these, so only they are searched for. */
 export const STEM =
-  /token|secret|pass|pwd|key|auth(?!or(?!i[sz]))|cred|cookie|sess|jwt|bearer|dsn|conn|code|mnemonic|otp|kube_?config/gi;
+  /token|secret|pass|pwd|key|auth(?!or(?!i[sz]))|cred|cookie|sess|jwt|bearer|dsn|conn|code|mnemonic|otp|kube_?config|pin(?!g)|cv[cv]/gi;
 
 /** Any text or number under such a name is a credential. */
 const CREDENTIAL = anyOf(`
   [a-z]*tokens? [a-z]*secrets? [a-z]*passwords? passwd pass_?phrase passcode kube_?config credentials? creds jwt bearer mnemonic
   authori[sz]ation cookies? connection_?strings? (?:recovery|backup|auth|authorization|device)_?codes? [a-z]+_(?:pass|pwd)
+  pin(?:_?code)?$ cv[cv]
   (?:api|app|application|access|account|admin|auth|client|consumer|encryption|integration|license|master|priv|tls|private|routing|secret|service|session|shared|signing|stream|subscription|write)_?keys?
 `);
 
@@ -69,6 +70,7 @@ export const SELF_EVIDENT = new RegExp(
   anyOf(String.raw`
     PRIVATE\x20KEY(?:\x20BLOCK)?----- PuTTY-User-Key-File AGE-SECRET-KEY-1 otpauth://
     ://[^\s/:@"'<>]{0,128}:(?![$*{<])[^\s/@"'<>]{1,256}@ ://\w{20,256}@ [?&](?:sig|(?:X-\w{1,8}-)?[Ss]ignature)=[\w%+/-]{16}
+    [?&]app_?id=[\da-f]{32}\b
     /services/T[A-Z\d]{6,16}/B[A-Z\d]{6,16}/\w{16} /api/webhooks/\d{15,22}/[\w-]{30}
     \bBearer\x20(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{12} eyJ(?<![\w-]eyJ)[\w-]{8,2000}\.eyJ
     \b(?:gh[pousr]_|github_pat_|[sr]k_(?:live|test)_|whsec_|shp(?:at|ca|pa|ss)_|do[opr]_v1_|lin_api_|sntry[su]_|gl(?:sa|c)_|sbp_|ntn_|gsk_)\w{16}

@@ -12,7 +12,7 @@ describe('a credential is found', () => {
   const names = `access_token refreshToken id_token token password Password2 DB_PASS passphrase private_key privateKeyData
     client_secret SecretAccessKey SessionToken SecretString x-api-key apikey SECRET_KEY_BASE client_token Authorization
     connectionString client-key-data password_hash PGPASSWORD spring.datasource.password _authToken next_access_token
-    tls.key kubeconfig`;
+    tls.key kubeconfig pin card_pin cvc`;
 
   it.each(names.split(/\s+/))('under %s, in every syntax', async (name) => {
     const texts = [
@@ -45,6 +45,8 @@ describe('a credential is found', () => {
     'HTTP/2 200\r\nset-cookie: sid=abc; Path=/\r\n\r\n{}',
     '> Authorization: Basic YTpi\n',
     json({ password: 482_913 }),
+    json({ pin: 4821 }),
+    json({ next: `https://api.acme.test/weather?q=Oslo&appid=${'0a1b'.repeat(8)}` }),
     json({ password: '"quoted' }),
     json({ password: '$ecret' }),
     json({ password: '$(7xq' }),
