@@ -4,9 +4,11 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { EventEmitter } from 'node:events';
 import { syncBuiltinESMExports } from 'node:module';
 import os from 'node:os';
+import hooks from 'node:perf_hooks';
 import real from 'node:process';
 import { PassThrough } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import v8 from 'node:v8';
 
 const standIns = new AsyncLocalStorage();
 const { stdout, stderr } = Object.getOwnPropertyDescriptors(real);
@@ -26,6 +28,11 @@ function install() {
   Object.defineProperties(globalThis, { process: lookUp(() => standIns.getStore() ?? real) });
   const { homedir } = os;
   os.homedir = () => standIns.getStore()?.env.HOME ?? homedir();
+  // `serve` tunes the collector for a small heap, which this process does not have.
+  v8.setFlagsFromString = () => {};
+  hooks.PerformanceObserver = class {
+    observe() {}
+  };
   syncBuiltinESMExports();
   // Commander imports the real one.
   Object.defineProperties(real, {
