@@ -2,7 +2,7 @@ import type { Reason } from '../engine/reasons.ts';
 import { codingOf, decode } from '../http/codings.ts';
 import { type HeaderList, headerOf } from '../http/headers.ts';
 import type { Call, Head, Patience } from '../upstream/call.ts';
-import { copyOf, freeAround } from '../workers/copy.ts';
+import { copyOf, free, freeAround } from '../workers/copy.ts';
 import type { Lease } from './buffers.ts';
 
 export interface ReadLimits extends Patience {
@@ -36,7 +36,8 @@ export async function readBody(
     const refusal = await call.gather(lease.admitter(limits.maxBody), patience);
     if (refusal) return refusal;
   } catch (problem) {
-    call.held.splice(0).forEach(freeAround);
+    // The rest of a chunk's buffer may not have been parsed yet.
+    for (const chunk of call.held.splice(0)) free(chunk);
     throw problem;
   }
 
