@@ -16,7 +16,7 @@ const MAY_IMPORT = {
   workers: [],
   originals: [],
   rules: ['http', 'prune', 'text', 'originals'],
-  upstream: ['http', 'workers'],
+  upstream: ['http'],
   report: ['http', 'workers', 'originals'],
   engine: BELOW_ENGINE,
   exchange: BELOW_EXCHANGE,

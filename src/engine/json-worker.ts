@@ -34,8 +34,9 @@ const jobs = {
     if (outcome.kind === 'pruned' && outcome.body.length > bytes.length / 4 && outcome.body.length <= bytes.length) {
       return { ...outcome, body: bytes.subarray(0, outcome.body.copy(bytes)) };
     }
+    if (outcome.kind === 'pruned') outcome.body = Buffer.from(outcome.body);
     free(bytes);
-    return outcome.kind === 'pruned' ? { ...outcome, body: Buffer.from(outcome.body) } : outcome;
+    return outcome;
   },
 };
 

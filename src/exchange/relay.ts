@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { relayHead, relayInterim, writePaced } from '../http/reply.ts';
 import type { Call, Head } from '../upstream/call.ts';
+import { free } from '../workers/copy.ts';
 import { type Lease, SMALL_REPLY } from './buffers.ts';
 import { skippedHeaders } from './messages.ts';
 import type { Rebase } from './rebase.ts';
@@ -45,7 +46,8 @@ export class Relay {
       this.#response.setTimeout(0);
     }
     this.#lease.release();
-    await call.pipe(this.#response);
+    // A chunk that the socket has taken is spent, unless a listener has kept it.
+    await call.pipe(this.#response, call.onPiped ? undefined : free);
   }
 
   #rebased(headers: string[]): string[] {

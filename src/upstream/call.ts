@@ -2,7 +2,6 @@ import type { ServerResponse } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { Problem } from '../http/errors.ts';
 import { headerOf, pairsOf } from '../http/headers.ts';
-import { free } from '../workers/copy.ts';
 import { RESET } from './resets.ts';
 
 export interface Head {
@@ -111,16 +110,15 @@ export class Call implements Dispatcher.DispatchHandler {
     });
   }
 
-  /** Writes what is held, and streams the rest with back-pressure. */
-  pipe(response: ServerResponse): Promise<void> {
+  /** Writes what is held, and streams the rest with back-pressure. `onWritten` hears of each chunk of that rest. */
+  pipe(response: ServerResponse, onWritten?: (chunk: Buffer) => void): Promise<void> {
     return new Promise((resolve, reject) => {
-      // Others may keep what has been gathered, and what `onPiped` hears of. The rest is freed as soon as it has gone.
-      let unshared = false;
+      let streaming = false;
       this.#changed = () => {
         let room = true;
         for (const chunk of this.held.splice(0)) {
           this.onPiped?.(chunk);
-          room = response.write(chunk, unshared ? (error) => error || free(chunk) : undefined);
+          room = response.write(chunk, streaming && onWritten ? (error) => error || onWritten(chunk) : undefined);
         }
         if (this.#problem) return reject(this.#problem);
         if (!this.#trailers) return this.#flow(room);
@@ -132,7 +130,7 @@ export class Call implements Dispatcher.DispatchHandler {
       // An event stream's client must see the headers before the first event.
       if (!this.#trailers && this.held.length === 0) response.write(Buffer.alloc(0));
       this.#changed();
-      unshared = !this.onPiped;
+      streaming = true;
     });
   }
 

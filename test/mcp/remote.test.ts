@@ -136,6 +136,14 @@ it('relays numbers as they were written, answers what was piped in, and ends the
   ]);
 });
 
+it('relays a reply that arrives in many reads byte for byte', async () => {
+  const answer = JSON.stringify({ jsonrpc: '2.0', id: 7, result: { text: 'several words '.repeat(50_000) } });
+  speak((message, request, response) => message.id === 7 && json(answer)(request, response));
+  const input = lines(INITIALIZE, { jsonrpc: '2.0', id: 7, method: 'acme/read' });
+  const { stdout } = await prunewire(['mcp', 'wrap', ...upstream.flags, REMOTE], { input });
+  expect(stdout.trimEnd().split('\n')[1] === answer).toBe(true);
+});
+
 it("hears the server's own messages, and takes up a stream that was closed early", async () => {
   let called;
   speak((message, { method, headers }, response) => {
