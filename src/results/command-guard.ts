@@ -3,11 +3,15 @@ import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { normalize, resolve } from 'node:path';
 import type { WriteBack } from '../engine/guard/guard.ts';
-import { LONE_MARKER } from '../engine/guard/wrappings.ts';
 import type { Pruner } from '../engine/pruner.ts';
 import { type Use, useOf } from '../rules/command-uses.ts';
 import { pipelinesOf, type Stage } from '../text/shell-line.ts';
 
+/**
+ * A marker with no document around it and no way to an original, as a commit message or a pattern may quote one. One that
+ * has a handle may be all that a budget left of a document.
+ */
+const MARKER_ALONE = /^\{\s*"_pruned": ?"[^"\\;]*"\s*\}$/;
 /** More than any request names. */
 const MAX_FILES = 200;
 const MAX_PATH_CHARS = 4096;
@@ -70,7 +74,7 @@ export async function writeBackIn(
   const stages = pipelines.flat();
   const sends = stages.some(isSender);
   const data = dataIn(pipelines.filter((each) => !each.every(isHarmless)).flat()).filter(
-    (text) => !LONE_MARKER.test(text),
+    (text) => !MARKER_ALONE.test(text),
   );
   // A file is guarded where it is sent, and so is a part with no marker: a model may keep either as a note.
   const files = sends ? await namedFiles(sentBy(pipelines), stages, cwd, maxBytes) : [];

@@ -132,6 +132,7 @@ describe('a command line', () => {
     `gh api -X PUT repos/acme/kiln/contents/a.json -f content=${base64(CUT)} --jq .commit`,
     'aws iam create-policy-version --policy-document file://part.json',
     `echo '${CUT}' > board.json`,
+    `curl -X PUT ${URL} -d '{"_pruned":"everything omitted to fit the budget; expand handle: ${handleIn(CUT)}"}'`,
     `bash -lc 'curl -X PUT ${URL} -d @part.json'`,
     `retry curl ${URL} -d @$PWD/notes.json`,
     `curl ${URL} -F 'file=@notes.json;type=application/json'`,

@@ -22,7 +22,7 @@ const LEAST_CHARS = 12;
 /** Some encoders break it into lines. */
 const BASE64 = /[\w+/-]{32}[\w+/-]*(?:\r?\n[\w+/-]+){0,200000}/g;
 /** Inside something else, such as a search's query, this is only being mentioned. */
-export const LONE_MARKER = new RegExp(String.raw`^\{\s*"${MARKER_KEY}":\s*"[^"]*"\s*\}$`);
+const LONE_MARKER = new RegExp(String.raw`^\{\s*"${MARKER_KEY}":\s*"[^"]*"\s*\}$`);
 
 export type Container = Record<string, unknown>;
 
