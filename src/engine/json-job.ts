@@ -20,25 +20,15 @@ export function budgetAtRisk(bytes: Buffer, { budgetAttempts, reader: { budget }
 }
 
 /** Runs `pruneJson`: on the spot, or on a worker if the document is large or its tokens must be counted. */
-export function runPruneJson(
+export async function runPruneJson(
   bytes: Buffer,
   choice: Choice,
   recovery: string,
   limits: JobLimits,
-): Outcome | Promise<Outcome> {
+): Promise<Outcome> {
   const budget = budgetAtRisk(bytes, choice);
   const counted = bytes.length > (budget?.tokens ?? Infinity);
   if (!counted && bytes.length <= INLINE_BYTES) return pruneJson(bytes, choice, recovery);
-  return pruneOnWorker(bytes, choice, recovery, counted, limits);
-}
-
-async function pruneOnWorker(
-  bytes: Buffer,
-  choice: Choice,
-  recovery: string,
-  counted: boolean,
-  limits: JobLimits,
-): Promise<Outcome> {
   // A copy is handed over, so that the original outlives a thread that is stopped. Shared memory would save the copy,
   // but the collector does not count it, and lets gigabytes of it pile up.
   const copy = await copyOf([bytes]);

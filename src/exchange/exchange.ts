@@ -13,7 +13,7 @@ import type { Reporter, Sighting } from '../report/reporter.ts';
 import type { Call, Head } from '../upstream/call.ts';
 import { REFUSALS, withCertificateAdvice } from '../upstream/client-certificates.ts';
 import type { Upstream } from '../upstream/upstream.ts';
-import { freeAround, INLINE_BYTES, mayBePooled } from '../workers/copy.ts';
+import { freeAround, mayBePooled } from '../workers/copy.ts';
 import { nextBatch } from './batch.ts';
 import { type BufferPool, Lease } from './buffers.ts';
 import type { Estimate } from './estimate.ts';
@@ -113,13 +113,7 @@ export class Exchange implements Transport {
       const describe = (): Entry => this.#entryOf({ status: 0, outcome: 'open', from: this.#call?.received });
       this.#services.reporter.begin(this.#seen, describe);
       ending = await this.#life.lead(this);
-      const { headers, body, cut } = ending;
-      this.#relay.head(this.#head as Head, headers);
-      if (!body) return await this.#pass(ending);
-      if (body.length > INLINE_BYTES) await this.#relay.largeBody(body);
-      else this.#relay.body(body);
-      this.#seen.json = true;
-      this.#report({ status: response.statusCode, outcome: 'pruned' }, cut);
+      await this.#reply(ending);
     } catch (error) {
       this.#fail(Problem.from(error));
     } finally {
@@ -169,10 +163,15 @@ export class Exchange implements Transport {
     return true;
   }
 
-  /** Relays the upstream's own body. */
-  async #pass({ reason, cut }: Ending): Promise<void> {
+  async #reply({ headers, body, reason, cut }: Ending): Promise<void> {
     const [call, head] = [this.#call as Call, this.#head as Head];
     const { status } = head;
+    this.#relay.head(head, headers);
+    if (body) {
+      await this.#relay.body(body);
+      this.#seen.json = true;
+      return this.#report({ status, outcome: 'pruned' }, cut);
+    }
     const tap = reason === 'level-off' ? this.#services.estimate?.watch(this.#life.request, head) : undefined;
     noteResponse(this.#seen, head);
     const gauge = this.#seen.json && !this.#life.matched?.hasPack ? gaugeFor(head) : undefined;

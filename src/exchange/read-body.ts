@@ -15,10 +15,12 @@ export function whyUnreadable(headers: HeaderList, maxBody: number): Reason | un
   return Number(headerOf(headers, 'content-length')) > maxBody ? 'too-large' : undefined;
 }
 
-async function joinAndFree(chunks: Buffer[]): Promise<Buffer> {
-  const whole = await copyOf(chunks);
-  for (const chunk of chunks) freeAround(chunk);
-  return whole;
+function joinAndFree(chunks: Buffer[]): Buffer | Promise<Buffer> {
+  if (chunks.length === 1) return chunks[0] as Buffer;
+  return copyOf(chunks).then((whole) => {
+    for (const chunk of chunks) freeAround(chunk);
+    return whole;
+  });
 }
 
 /** The whole of a readable body, decoded; or the reason why not. Either way, the call still holds what it has received. */
@@ -41,10 +43,9 @@ export async function readBody(
     throw problem;
   }
 
-  if (call.held.length !== 1) call.held.splice(0, call.held.length, await joinAndFree(call.held));
-  const received = call.held[0] as Buffer;
+  const received = await joinAndFree(call.held);
+  call.held.splice(0, call.held.length, received);
   if (coding === 'identity') return received;
   const pieces = await decode(received, coding, lease.admitter(limits.maxBody));
-  if (typeof pieces === 'string') return pieces;
-  return pieces.length === 1 ? (pieces[0] as Buffer) : joinAndFree(pieces);
+  return typeof pieces === 'string' ? pieces : joinAndFree(pieces);
 }

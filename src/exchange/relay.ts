@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { relayHead, relayInterim, writePaced } from '../http/reply.ts';
 import type { Call, Head } from '../upstream/call.ts';
-import { free } from '../workers/copy.ts';
+import { free, INLINE_BYTES } from '../workers/copy.ts';
 import { type Lease, SMALL_REPLY } from './buffers.ts';
 import { skippedHeaders } from './messages.ts';
 import type { Rebase } from './rebase.ts';
@@ -28,14 +28,13 @@ export class Relay {
     relayHead(this.#response, status, statusText, this.#rebased(headers));
   }
 
-  /** Sends a small body of our own making. */
-  body(body: Buffer): void {
-    if (this.#response.end(body).writableLength > SMALL_REPLY) this.#response.setTimeout(this.#stallTimeout);
-  }
-
-  async largeBody(body: Buffer): Promise<void> {
-    await writePaced(this.#response.setTimeout(this.#stallTimeout), [body]);
-    this.#response.end();
+  /** Sends a body of our own making. */
+  async body(body: Buffer): Promise<void> {
+    const response = this.#response;
+    if (body.length > INLINE_BYTES) {
+      await writePaced(response.setTimeout(this.#stallTimeout), [body]);
+      response.end();
+    } else if (response.end(body).writableLength > SMALL_REPLY) response.setTimeout(this.#stallTimeout);
   }
 
   /** Replays what the call has buffered, and streams the rest, which has no time limit. */

@@ -30,7 +30,7 @@ let nowhere: MessagePort | undefined;
  * and then go through the whole heap on their account. A part of a buffer is left alone, since the rest may be in use.
  */
 export function free(bytes: Uint8Array): void {
-  if (!mayBePooled(bytes) && bytes.length === bytes.buffer.byteLength) freeAround(bytes);
+  if (bytes.length === bytes.buffer.byteLength) freeAround(bytes);
 }
 
 /** As `free`, for bytes whose whole buffer is spent, such as a chunk that was read from a socket or decoded. */
