@@ -1,8 +1,10 @@
 // Words what `replay` found.
+
 import type { Report, UsedLater } from '../replay/report.ts';
 import type { Named, Tokens } from '../replay/tally.ts';
+import { counted } from '../report/summary.ts';
 import { packThatKeeps } from '../rules/pack-text.ts';
-import { counted, table } from './terminal.ts';
+import { table } from './terminal.ts';
 
 const TOP_ROWS = 10;
 const LISTED_VALUES = 50;

@@ -13,9 +13,6 @@ export function warn(message: string): void {
   process.stderr.write(`prunewire: ${message}\n`);
 }
 
-export const counted = (count: number, thing: string): string =>
-  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
-
 /** Loads the user's rules, and tells them of any that were ignored. `extra` comes on top of the setting `rules`. */
 export async function loadRulesAloud(
   { home, settings }: Context,

@@ -1,10 +1,12 @@
 // What the commands that read saved conversations share.
+
 import { existsSync } from 'node:fs';
 import { UsageError } from '../http/errors.ts';
 import { findTranscripts, type Transcript, usualFolders, type Watcher } from '../replay/transcripts.ts';
+import { counted } from '../report/summary.ts';
 import { placeOf } from './agents.ts';
 import type { Invocation } from './define.ts';
-import { counted, printable, warn } from './terminal.ts';
+import { printable, warn } from './terminal.ts';
 
 /** A terminal's line is rewritten, and a log gets a new one. */
 const PROGRESS_MS = { terminal: 200, log: 10_000 };

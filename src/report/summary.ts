@@ -79,7 +79,7 @@ export function summariseBy<Name>(rows: Row[], nameOf: (row: Row) => Name): (Sum
     .sort((a, b) => b.tokensSaved - a.tokensSaved);
 }
 
-const counted = (count: number, noun: string): string =>
+export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** What is among the responses, and is neither a saving nor a loss. */

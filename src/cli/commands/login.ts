@@ -1,9 +1,10 @@
 import { forgetGrants } from '../../app/grants.ts';
 import { openRemote, parseServerUrl } from '../../app/remote.ts';
 import { askForChallenge, type SignInAsked, signInTo } from '../../app/sign-in.ts';
+import { counted } from '../../report/summary.ts';
 import { openUrl } from '../browser.ts';
 import type { Invocation } from '../define.ts';
-import { counted, print, warn } from '../terminal.ts';
+import { print, warn } from '../terminal.ts';
 
 const REMEDY = "Try again, or give `mcp wrap` a token, as in --header 'Authorization: Bearer $TOKEN'.";
 

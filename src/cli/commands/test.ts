@@ -3,10 +3,11 @@ import { resolve } from 'node:path';
 import { builtInExamples, type ExampleFile, faultsOf } from '../../app/examples.ts';
 import { Pruner } from '../../engine/pruner.ts';
 import { UsageError } from '../../http/errors.ts';
+import { counted } from '../../report/summary.ts';
 import { listRuleFiles } from '../../rules/layers.ts';
 import { RuleSet } from '../../rules/rule-set.ts';
 import type { Invocation } from '../define.ts';
-import { counted, loadRulesAloud, print, printable, warn } from '../terminal.ts';
+import { loadRulesAloud, print, printable, warn } from '../terminal.ts';
 
 /** Prints each example that fails, and counts them. */
 async function run(pruner: Pruner, { file, examples }: ExampleFile): Promise<number> {

@@ -10,8 +10,8 @@ export interface Sign {
   marker?: string | undefined;
 }
 
-/** Every sign contains one of these, unless a writer has escaped its letters. */
-const TRACES = ['prune', FOLDED_KEY, SAME_KEY, ROWS_KEY, JSON_KEY];
+/** Every sign contains one of these. The last is for a writer who has escaped its letters. */
+const TRACES = ['prune', FOLDED_KEY, SAME_KEY, ROWS_KEY, JSON_KEY, '\\u00'];
 
 /** A script may write a document with either kind of quote, and may escape them. */
 const QUOTE = String.raw`\\{0,8}["']`;
@@ -74,7 +74,7 @@ function signInJson(root: object): Sign | undefined {
 }
 
 export function signIn({ text, value }: Layer): Sign | undefined {
-  if (![...TRACES, '\\u00'].some((trace) => text.includes(trace))) return undefined;
+  if (!TRACES.some((trace) => text.includes(trace))) return undefined;
   if (value) return signInJson(value);
   const marker = MARKER_IN_TEXT.exec(text)?.slice(1).find(Boolean);
   return marker || DEVICE_IN_TEXT.test(text) ? { marker } : undefined;
